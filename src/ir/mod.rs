@@ -1,0 +1,20 @@
+//! The intermediate representation: MLIR's operations, regions, blocks, types and attributes.
+//!
+//! A [`Module`] owns everything in arenas and hands out small ids. Nothing here knows what an op computes.
+
+mod attribute;
+mod elements;
+mod error;
+mod location;
+mod module;
+mod types;
+
+pub use attribute::{Attribute, Dictionary};
+pub use elements::Elements;
+pub use error::Error;
+pub use location::Location;
+pub use module::{Block, BlockId, Module, Op, OpId, Region, RegionId, ValueId, ValueOwner};
+pub use types::{DYNAMIC, FloatKind, Quantized, Signedness, Type, TypeKind};
+
+/// An interned string: copied and compared in constant time, ordered by its text.
+pub type Name = ustr::Ustr;

@@ -1,0 +1,3 @@
+//! A declarative rewrite-rule engine for MLIR, on an e-graph.
+
+pub mod ir;
