@@ -1,3 +1,4 @@
 //! A declarative rewrite-rule engine for MLIR, on an e-graph.
 
+pub mod eval;
 pub mod ir;

@@ -99,11 +99,28 @@ impl Value {
         if let Value::Int(number) = self { Some(*number) } else { None }
     }
 
+    /// The text of a `str`.
+    pub fn str(&self) -> Option<&'static str> {
+        if let Value::Str(text) = self { Some(text) } else { None }
+    }
+
     /// The items of a list.
     pub fn items(&self) -> Option<&[Value]> {
         if let Value::List(items) = self { Some(items) } else { None }
     }
 }
+
+macro_rules! wrap {
+    ($($variant:ident($inner:ty)),*) => {
+        $(impl From<$inner> for Value {
+            fn from(inner: $inner) -> Self {
+                Value::$variant(inner)
+            }
+        })*
+    };
+}
+
+wrap!(Bool(bool), Int(i64), Type(Type), Tensor(Tensor));
 
 impl From<f64> for Value {
     fn from(number: f64) -> Self {
