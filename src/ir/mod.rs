@@ -3,18 +3,25 @@
 //! A [`Module`] owns everything in arenas and hands out small ids. Nothing here knows what an op computes.
 
 mod attribute;
+mod dominance;
 mod elements;
 mod error;
 mod location;
 mod module;
 mod types;
+mod verify;
 
 pub use attribute::{Attribute, Dictionary};
+pub use dominance::Dominance;
 pub use elements::Elements;
 pub use error::Error;
 pub use location::Location;
 pub use module::{Block, BlockId, Module, Op, OpId, Region, RegionId, ValueId, ValueOwner};
 pub use types::{DYNAMIC, FloatKind, Quantized, Signedness, Type, TypeKind};
+pub use verify::verify;
+
+/// How deep regions, types, attributes and locations may nest.
+pub const MAX_NESTING: usize = 256;
 
 /// An interned string: copied and compared in constant time, ordered by its text.
 pub type Name = ustr::Ustr;

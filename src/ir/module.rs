@@ -1,4 +1,5 @@
 use std::ops::{Index, IndexMut};
+use std::sync::Arc;
 
 use smallvec::SmallVec;
 
@@ -15,6 +16,10 @@ pub struct Module {
     regions: Vec<Region>,
     values: Vec<(Type, ValueOwner)>,
     root: OpId,
+    /// The aliases that opaque types and attributes mention, with their `#` or `!`, in the order defined.
+    pub aliases: Vec<(Name, Attribute)>,
+    /// The `{-# ... #-}` sections that hold resources, as written.
+    pub resources: Vec<Arc<str>>,
 }
 
 /// An operation.
@@ -103,6 +108,16 @@ ids! {
     ValueId;
 }
 
+impl ValueId {
+    /// Stands for an operand whose definition has not been read yet.
+    pub(crate) const PENDING: Self = Self(u32::MAX);
+
+    /// The value `count` places after this one among the results of an op.
+    pub(crate) fn sibling(self, count: u32) -> Self {
+        Self(self.0 + count)
+    }
+}
+
 impl Op {
     /// An op with nothing but a name and operands, ready for [`Module::add_op`].
     pub fn new(name: impl Into<Name>, operands: &[ValueId], location: Location) -> Self {
@@ -123,6 +138,12 @@ impl Op {
     /// The property or attribute called `name`; older files write properties as attributes.
     pub fn attribute(&self, name: &str) -> Option<&Attribute> {
         self.properties.get(name).or_else(|| self.attributes.get(name))
+    }
+
+    /// The part of its name before the first dot.
+    pub fn dialect(&self) -> &'static str {
+        let name = self.name.as_str();
+        name.split_once('.').map_or(name, |(dialect, _)| dialect)
     }
 
     /// The values that it defines.
@@ -174,7 +195,15 @@ impl Default for Module {
 impl Module {
     /// An empty `builtin.module`.
     pub fn new() -> Self {
-        let mut module = Self { ops: vec![], blocks: vec![], regions: vec![], values: vec![], root: OpId(0) };
+        let mut module = Self {
+            ops: vec![],
+            blocks: vec![],
+            regions: vec![],
+            values: vec![],
+            root: OpId(0),
+            aliases: vec![],
+            resources: vec![],
+        };
         let body = module.add_block();
         let region = module.add_region(vec![body]);
         module.root = module.add_op(Op::new("builtin.module", &[], Location::Unknown), &[]);
@@ -185,6 +214,12 @@ impl Module {
     /// The outermost `builtin.module` op.
     pub fn root(&self) -> OpId {
         self.root
+    }
+
+    /// Makes `op`, a `builtin.module` of one block, the outermost op.
+    pub(crate) fn set_root(&mut self, op: OpId) {
+        self[op].parent = None;
+        self.root = op;
     }
 
     /// The block that holds the top-level ops.
@@ -265,6 +300,14 @@ impl Module {
         self.values[value.index()].0 = ty;
     }
 
+    /// Changes the location of a block argument, or of the op that defines a result.
+    pub fn set_location(&mut self, value: ValueId, location: Location) {
+        match &mut self.values[value.index()].1 {
+            ValueOwner::Op(op) => self.ops[op.index()].location = location,
+            ValueOwner::Block(_, place) => **place = location,
+        }
+    }
+
     /// What defines a value.
     pub fn owner(&self, value: ValueId) -> &ValueOwner {
         &self.values[value.index()].1
@@ -286,6 +329,21 @@ impl Module {
     /// One more than the highest [`ValueId::index`].
     pub fn value_count(&self) -> usize {
         self.values.len()
+    }
+
+    /// One more than the highest [`OpId::index`].
+    pub fn op_count(&self) -> usize {
+        self.ops.len()
+    }
+
+    /// One more than the highest [`BlockId::index`].
+    pub fn block_count(&self) -> usize {
+        self.blocks.len()
+    }
+
+    /// The blocks that `block` may branch to.
+    pub fn successors(&self, block: BlockId) -> &[BlockId] {
+        self[block].ops.last().map_or(&[], |&last| &self[last].successors)
     }
 
     /// The blocks directly under `op`.
