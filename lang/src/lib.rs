@@ -1,1 +1,22 @@
 //! The compiler for isomer's rule language.
+//!
+//! [`compile`] turns source files into a checked [`Program`], in which each rule has a match plan. The `isomer`
+//! crate walks those plans at run time, or a build script turns them into Rust with [`build::compile_rules`].
+//! This crate knows nothing of e-graphs or IR.
+
+pub mod build;
+pub mod catalog;
+mod check;
+mod codegen;
+mod diagnostic;
+pub mod plan;
+pub mod program;
+mod source;
+mod syntax;
+mod types;
+
+pub use check::compile;
+pub use diagnostic::{Diagnostic, Errors, Severity};
+pub use program::Program;
+pub use source::{SourceFile, Span, read_files};
+pub use types::Type;

@@ -1,0 +1,291 @@
+//! What the engine needs to know about ops and rules, apart from their code.
+//!
+//! A build stores the catalog beside the generated Rust, so that start-up reads no rule text.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+/// An op's place in [`Catalog::ops`].
+pub type OpId = u32;
+
+/// A function's place in [`Program::functions`](crate::Program::functions).
+pub type FunctionId = usize;
+
+/// The op that picks one result of an op with several. The prelude declares it first.
+pub const RESULT: OpId = 0;
+
+/// The declarations and rules of a program, in source order.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Catalog {
+    /// Of two dialects with one name, the later counts.
+    pub dialects: Vec<Dialect>,
+    /// Of two ops with one name, the later is the one that programs are read as.
+    pub ops: Vec<Op>,
+    /// The rules.
+    pub rules: Vec<Rule>,
+    /// The ways in which the rules apply.
+    pub directions: Vec<Direction>,
+}
+
+/// What holds for every op whose name starts with `name.`.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Dialect {
+    /// The part of an op's name before the dot.
+    pub name: String,
+    /// The op that holds new constants.
+    pub constant: Option<OpId>,
+    /// The loosest class of rule that may rewrite its float ops.
+    pub precision: Precision,
+    /// Discardable attributes on which ops must agree to be merged or fused.
+    pub placement: Vec<String>,
+}
+
+/// A declared op.
+///
+/// Its functions take each operand (a list for a variadic one), each attribute, and then `result`.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Op {
+    /// `dialect.name`
+    pub name: String,
+    /// What it reads.
+    pub operands: Vec<Port>,
+    /// Its inherent attributes.
+    pub attributes: Vec<Attribute>,
+    /// What it defines.
+    pub results: Vec<Port>,
+    /// It has no effects, and its results depend only on its operands and attributes.
+    pub pure: bool,
+    /// It holds a constant, in its first attribute.
+    pub constant: bool,
+    /// Its operands broadcast, and its result has their common shape.
+    pub elementwise: bool,
+    /// It may stop the program, so it never moves up past an effect.
+    pub traps: bool,
+    /// Its regions cannot use outer values.
+    pub isolated: bool,
+    /// Its regions must stay as they are.
+    pub sealed: bool,
+    /// The result type, or for an elementwise op the result's element type.
+    pub result_type: Option<FunctionId>,
+    /// Whether it may be built from these operands.
+    pub requires: Option<FunctionId>,
+    /// Its work, beyond dispatch and memory traffic.
+    pub cost: Option<FunctionId>,
+    /// What it computes.
+    pub means: Option<FunctionId>,
+    /// The loosest class of rule that may rewrite it, from its attributes alone.
+    pub precision: Option<FunctionId>,
+    /// Its assembly format.
+    pub format: Option<String>,
+}
+
+/// A named operand or result.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Port {
+    /// Its name.
+    pub name: String,
+    /// How many values it stands for.
+    pub count: Count,
+}
+
+/// How many values a [`Port`] stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Count {
+    /// `x`
+    One,
+    /// `x?`
+    Optional,
+    /// `..xs`
+    Many,
+}
+
+/// A declared attribute.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Attribute {
+    /// Its name.
+    pub name: String,
+    /// How MLIR stores it.
+    pub kind: AttributeKind,
+    /// Its value where an op does not give one; [`Literal::None`] makes it optional.
+    pub default: Option<Literal>,
+    /// How a pattern that does not name it treats it.
+    pub role: Role,
+}
+
+/// How MLIR stores an attribute.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum AttributeKind {
+    /// `bool`
+    Bool,
+    /// `unit`: true if present.
+    Unit,
+    /// `i32`, `i64` and other widths.
+    Integer(u32),
+    /// `f32`
+    F32,
+    /// `f64`
+    F64,
+    /// `str`
+    Str,
+    /// `type`
+    Type,
+    /// `tensor`: a dense constant or a typed number.
+    Tensor,
+    /// `[kind]`: an array attribute.
+    List(Box<AttributeKind>),
+    /// `array(i64)`: a dense array of integers of this width.
+    DenseArray(u32),
+    /// `attr`: anything.
+    Any,
+}
+
+/// How a pattern that does not name an attribute treats it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Role {
+    /// A rest binder takes it. Without one, it must hold its default.
+    Plain,
+    /// It must hold its default, even beside a rest binder.
+    Explicit,
+    /// It may hold anything, since it only adds poison or permissions.
+    Droppable,
+}
+
+/// A value that is written out.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[allow(missing_docs, reason = "the variants are the language's types")]
+pub enum Literal {
+    None,
+    Bool(bool),
+    Int(i64),
+    Float(f64),
+    Str(String),
+    List(Vec<Literal>),
+}
+
+/// What a rewrite may change, from the strictest class to the loosest.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Precision {
+    /// The same bits for every input, NaN payloads aside.
+    #[default]
+    Exact,
+    /// The same, except where NaN, infinity or the sign of a zero is involved.
+    Finite,
+    /// Equal over the reals.
+    Rounding,
+}
+
+/// A named identity.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Rule {
+    /// `folder.name`
+    pub name: String,
+    /// The `///` lines above it.
+    pub comment: String,
+    /// The file that states it.
+    pub file: String,
+    /// The line that it starts on.
+    pub line: usize,
+    /// What it may change in floats.
+    pub precision: Precision,
+    /// It is exact on integers, although its class is rounding.
+    pub wrapping: bool,
+    /// How the engine uses it.
+    pub kind: RuleKind,
+}
+
+/// How the engine uses a rule.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum RuleKind {
+    /// `=>` or `<=>`: both forms stay open to other rules.
+    Choice,
+    /// `==>`: other rules see only the replacement.
+    Normalizing,
+    /// `each`: it replaces several ops at once.
+    Siblings,
+    /// It only swaps two operands, so the engine sorts them and matches both orders.
+    Swap,
+    /// `bounded`: it regroups a chain, but only to match a pattern that lists the chain's terms.
+    Regroup,
+}
+
+/// One way to apply a rule: from left to right or, for `<=>`, back.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Direction {
+    /// The rule's place in [`Catalog::rules`].
+    pub rule: usize,
+    /// The ops that the pattern's root may be.
+    pub roots: Vec<OpId>,
+    /// How many levels below the root the pattern looks.
+    pub depth: usize,
+    /// What the root's first operands must be, for a quick refusal.
+    pub operands: Vec<Need>,
+}
+
+/// What a pattern asks of one operand.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Need {
+    /// Nothing.
+    Anything,
+    /// A constant.
+    Constant,
+    /// The result of one of these ops.
+    Op(Vec<OpId>),
+}
+
+impl Catalog {
+    /// Reads the catalog that a build stored.
+    pub fn from_bytes(bytes: &[u8]) -> Option<Self> {
+        postcard::from_bytes(bytes).ok()
+    }
+}
+
+impl Op {
+    /// The part of its name before the first dot.
+    pub fn dialect(&self) -> &str {
+        self.name.split_once('.').map_or("", |(dialect, _)| dialect)
+    }
+
+    /// The place of the attribute called `name`.
+    pub fn attribute_index(&self, name: &str) -> Option<usize> {
+        self.attributes.iter().position(|attribute| attribute.name == name)
+    }
+
+    /// Whether it always has exactly one result.
+    pub fn has_one_result(&self) -> bool {
+        matches!(self.results.as_slice(), [Port { count: Count::One, .. }])
+    }
+
+    /// The number of operands that it always has.
+    pub fn fixed_operands(&self) -> usize {
+        self.operands.iter().filter(|port| port.count == Count::One).count()
+    }
+
+    /// Whether it can have `count` operands.
+    pub fn takes(&self, count: usize) -> bool {
+        let unbounded = self.operands.iter().any(|port| port.count == Count::Many);
+        count >= self.fixed_operands() && (unbounded || count <= self.operands.len())
+    }
+}
+
+impl Precision {
+    const NAMES: [(&str, Self); 3] =
+        [("exact", Self::Exact), ("finite", Self::Finite), ("rounding", Self::Rounding)];
+}
+
+impl FromStr for Precision {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let found = Self::NAMES.iter().find(|(name, _)| *name == text);
+        found.map(|(_, precision)| *precision).ok_or("a precision is `exact`, `finite` or `rounding`")
+    }
+}
+
+impl fmt::Display for Precision {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(Self::NAMES[*self as usize].0)
+    }
+}

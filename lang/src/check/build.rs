@@ -1,0 +1,189 @@
+//! New ops, and what patterns and new ops both ask of a declaration.
+
+use super::scope::Scope;
+use crate::catalog::OpId;
+use crate::program::{Build, Expr, ExprKind};
+use crate::syntax::ast::{self, Field, Name};
+use crate::{Diagnostic, Span, Type};
+
+impl Scope<'_, '_> {
+    pub fn build(&mut self, call: &ast::Call, span: Span) -> Option<Expr> {
+        let op = self.name(&call.callee, "function");
+        let operands = self.list(&call.arguments, Some(Type::Value), span);
+        let op = op?;
+        let ops = match &op.ty {
+            Type::Op(ops) => ops.clone(),
+            Type::Never => return None,
+            other => return self.error(op.span, format!("expected a function or an op, found `{other}`")),
+        };
+        let is_chain = self.check_operands(&ops, call);
+
+        let mut attributes = Vec::new();
+        let mut rest = None;
+        for field in self.checked_fields(call) {
+            match field {
+                Field::Named(name, value) => {
+                    let ty = self.attribute_type(&ops, name);
+                    attributes.push((name.text.clone(), self.expect(value, &ty)));
+                }
+                Field::Rest(name) => rest = Some(self.name(name, "rest binder")?),
+            }
+        }
+        let result_type = call.result_type.as_ref().map(|source| {
+            let is_single = self.op(ops[0]).has_one_result();
+            self.expect(source, &if is_single { Type::Type } else { Type::Type.list() })
+        });
+        let build = Build { op, operands, attributes, rest, result_type };
+        self.check_attributes(&ops, &build, call)?;
+
+        let ty = if self.op(ops[0]).has_one_result() { Type::Value } else { Type::Value.list() };
+        let typed = |build| Expr { kind: ExprKind::Build(Box::new(build)), ty: ty.clone(), span };
+        match &build.operands.kind {
+            ExprKind::List(terms) if is_chain => terms.iter().cloned().reduce(|a, b| {
+                let operands = Expr { kind: ExprKind::List(vec![a, b]), ty: build.operands.ty.clone(), span };
+                typed(Build { operands, ..build.clone() })
+            }),
+            _ => Some(typed(build)),
+        }
+    }
+
+    /// Checks that `ops` may appear in rules with these operands. Returns whether they are the terms of a chain.
+    pub fn check_operands(&mut self, ops: &[OpId], call: &ast::Call) -> bool {
+        const MAX_TERMS: usize = 5;
+        let count = call.arguments.iter().filter(|argument| !argument.spread).count();
+        let is_open = count < call.arguments.len();
+        let is_binary = |&id: &OpId| self.op(id).elementwise && self.op(id).takes(2) && !self.op(id).takes(3);
+        let is_chain = !is_open && (3..=MAX_TERMS).contains(&count) && ops.iter().all(is_binary);
+        for &id in ops {
+            let op = self.op(id);
+            let (name, fixed) = (&op.name, op.fixed_operands());
+            let error = |message: String| Diagnostic::error(call.callee.span, message);
+            let error = if op.constant {
+                error(format!("rules do not name `{name}`"))
+                    .help("write `const c` in a pattern, or a `tensor` in a replacement")
+            } else if !op.pure {
+                error(format!("`{name}` may have effects, so no rule applies to it"))
+                    .help("declare it `pure` if it has none")
+            } else if op.has_one_result() != self.op(ops[0]).has_one_result() {
+                error(format!("`{name}` and `{}` have different numbers of results", self.op(ops[0]).name))
+            } else if !(is_chain || op.takes(count) || (is_open && count < fixed)) {
+                let names: Vec<&str> = op.operands.iter().map(|port| port.name.as_str()).collect();
+                error(format!("`{name}` does not take {count} operands"))
+                    .help(format!("it takes ({})", names.join(", ")))
+            } else {
+                continue;
+            };
+            self.checker.errors.push(error);
+        }
+        is_chain
+    }
+
+    pub fn checked_fields<'f>(&mut self, call: &'f ast::Call) -> &'f [Field] {
+        let mut rests = call
+            .fields
+            .iter()
+            .filter_map(|field| if let Field::Rest(name) = field { Some(name) } else { None });
+        if let Some(second) = rests.nth(1) {
+            self.checker.error(second.span, "an op has at most one rest binder");
+        }
+        self.checker.refuse_repeats(named_fields(call));
+        &call.fields
+    }
+
+    /// The type of an attribute that each of `ops` must have.
+    pub fn attribute_type(&mut self, ops: &[OpId], name: &Name) -> Type {
+        let mut common = Type::Never;
+        for &id in ops {
+            let op = self.op(id);
+            let error = match op
+                .attribute_index(&name.text)
+                .map(|index| Type::of_attribute(&op.attributes[index].kind))
+            {
+                Some(ty) if ty.fits(&common) => {
+                    common = ty;
+                    continue;
+                }
+                Some(ty) => Diagnostic::error(
+                    name.span,
+                    format!("this is `{ty}` in `{}`, but `{common}` in another op", op.name),
+                ),
+                None => {
+                    Diagnostic::error(name.span, format!("`{}` has no attribute `{}`", op.name, name.text))
+                        .suggest(&name.text, op.attributes.iter().map(|attribute| attribute.name.as_str()))
+                }
+            };
+            return self.refuse(error).unwrap_or(Type::Never);
+        }
+        common
+    }
+
+    /// Whether `call` has an error in an attribute's name, which explains one that seems missing.
+    pub fn misnames_attribute(&self, op: OpId, call: &ast::Call) -> bool {
+        named_fields(call).any(|name| self.op(op).attribute_index(&name.text).is_none())
+    }
+
+    /// Every attribute that the op needs is given, and none that the rest binder took is lost.
+    fn check_attributes(&mut self, ops: &[OpId], build: &Build, call: &ast::Call) -> Option<()> {
+        let (taken, same_op): (&[String], bool) = match &build.rest {
+            None => (&[], false),
+            Some(Expr { ty: Type::Attributes(names, family), .. }) => {
+                (names, matches!(build.op.kind, ExprKind::Variable(variable) if Some(variable) == *family))
+            }
+            Some(Expr { ty: Type::Never, .. }) => return None,
+            Some(other) => {
+                return self.error(other.span, format!("expected a rest binder, found `{}`", other.ty));
+            }
+        };
+        if let Some(name) = named_fields(call).find(|name| taken.contains(&name.text)) {
+            let error = Diagnostic::error(
+                name.span,
+                format!("this would replace the matched `{}` unseen", name.text),
+            );
+            return self
+                .refuse(error.help("name it in the pattern too, with the value that it must have or `_`"));
+        }
+        for &id in ops {
+            let op = self.op(id);
+            if let Some(lost) = taken.iter().find(|name| !same_op && op.attribute_index(name).is_none()) {
+                let error = Diagnostic::error(
+                    build.rest.as_ref()?.span,
+                    format!("`{}` cannot keep `{lost}`", op.name),
+                );
+                return self
+                    .refuse(error.help("name it in the pattern, with the value that it must have or `_`"));
+            }
+            let is_given = |name: &String| {
+                taken.contains(name) || build.attributes.iter().any(|(given, _)| given == name)
+            };
+            let missing = op
+                .attributes
+                .iter()
+                .find(|attribute| attribute.default.is_none() && !is_given(&attribute.name));
+            if let Some(missing) = missing.filter(|_| !self.misnames_attribute(id, call)) {
+                return self.error(
+                    call.callee.span,
+                    format!("`{}` needs the attribute `{}`", op.name, missing.name),
+                );
+            }
+        }
+        Some(())
+    }
+}
+
+/// Offers the matched type to each op that may be the outermost of a replacement. Returns whether there is one.
+pub fn offer_result_type(replacement: &mut Expr, result: &Expr) -> bool {
+    match &mut replacement.kind {
+        ExprKind::Build(build) if build.result_type.is_none() && replacement.ty == Type::Value => {
+            build.result_type = Some(result.clone());
+            true
+        }
+        ExprKind::If(_, a, b) | ExprKind::Otherwise(a, b) => {
+            offer_result_type(a, result) | offer_result_type(b, result)
+        }
+        _ => false,
+    }
+}
+
+fn named_fields(call: &ast::Call) -> impl Iterator<Item = &Name> {
+    call.fields.iter().filter_map(|field| if let Field::Named(name, _) = field { Some(name) } else { None })
+}

@@ -1,0 +1,127 @@
+//! Function declarations, and the limits that make every call end.
+
+use super::Checker;
+use super::names::{Definition, PackageId};
+use super::scope::Scope;
+use crate::catalog::FunctionId;
+use crate::program::{Expr, ExprKind, Function};
+use crate::syntax::ast;
+use crate::{Diagnostic, Type};
+
+const MAX_CALL_DEPTH: usize = 16;
+
+/// The most expressions in a function, with all calls written out.
+const MAX_EXPANDED_SIZE: usize = 100_000;
+
+impl<'a> Checker<'a> {
+    pub(super) fn declare_function(&mut self, package: PackageId, source: &'a ast::Function) -> FunctionId {
+        self.refuse_repeats(source.parameters.iter().map(|(name, _)| name));
+        let is_extern = source.body.is_none();
+        let function = Function {
+            name: source.name.text.clone(),
+            comment: source.comment.clone(),
+            span: source.name.span,
+            parameters: source
+                .parameters
+                .iter()
+                .map(|(_, ty)| self.written_type(package, ty, is_extern))
+                .collect(),
+            result: self.written_type(package, &source.result, is_extern),
+            body: None,
+        };
+        let id = self.program.functions.len();
+        self.program.functions.push(function);
+        self.define(package, &source.name, Definition::Functions(vec![id]));
+        id
+    }
+
+    fn written_type(&mut self, package: PackageId, source: &ast::Type, is_extern: bool) -> Type {
+        let name = &source.name;
+        let item = match Type::NAMED
+            .iter()
+            .find(|(text, ty)| *text == name.text && (is_extern || *ty != Type::Generic))
+        {
+            Some((_, ty)) => ty.clone(),
+            None if self.find(package, &name.text).is_some() => Type::Op(self.ops_named(package, name)),
+            None => {
+                self.unknown(package, name, "type", &Type::NAMED.map(|(text, _)| text));
+                Type::Never
+            }
+        };
+        (0..source.lists).fold(item, |item, _| item.list())
+    }
+
+    pub(super) fn define_function(&mut self, package: PackageId, id: FunctionId, source: &ast::Function) {
+        let Some((steps, value)) = &source.body else { return };
+        let Function { parameters, result, .. } = &self.program.functions[id];
+        let (parameters, result) = (parameters.clone(), result.clone());
+        let mut scope = Scope::new(self, package);
+        for ((name, _), ty) in source.parameters.iter().zip(parameters) {
+            scope.bind(name, ty);
+        }
+        let steps = scope.steps(steps);
+        let value = scope.expect(value, &result);
+        let body = scope.finish(steps, value);
+        self.program.functions[id].body = Some(body);
+    }
+
+    /// Refuses recursion, and calls that nest or multiply beyond the limits, in the functions from `first` on.
+    pub(super) fn check_calls(&mut self, first: FunctionId) {
+        let mut calls = Calls { functions: &self.program.functions, measures: Vec::new(), path: Vec::new() };
+        calls.measures.resize(calls.functions.len(), None);
+        for function in first..calls.functions.len() {
+            if let Err(error) = calls.measure(function) {
+                self.errors.push(error);
+                for culprit in calls.path.drain(..) {
+                    calls.measures[culprit] = Some((0, 0));
+                }
+            }
+        }
+    }
+}
+
+struct Calls<'a> {
+    functions: &'a [Function],
+    /// The call depth and expanded size of each function.
+    measures: Vec<Option<(usize, usize)>>,
+    path: Vec<FunctionId>,
+}
+
+impl Calls<'_> {
+    fn measure(&mut self, id: FunctionId) -> Result<(usize, usize), Diagnostic> {
+        if let Some(known) = self.measures[id] {
+            return Ok(known);
+        }
+        let function = &self.functions[id];
+        let too_deep =
+            || Diagnostic::error(function.span, format!("calls nest more than {MAX_CALL_DEPTH} deep here"));
+        if self.path.len() > MAX_CALL_DEPTH {
+            return Err(too_deep());
+        }
+        self.path.push(id);
+        let (mut depth, mut size) = (0, 0);
+        for expr in function.body.iter().flat_map(|body| body.expressions()).flat_map(Expr::descendants) {
+            size += 1;
+            let ExprKind::Call(callee, _) = expr.kind else { continue };
+            if self.path.contains(&callee) {
+                let error =
+                    Diagnostic::error(expr.span, format!("`{}` calls itself", self.functions[callee].name));
+                return Err(
+                    error.help("functions cannot recurse; use a comprehension, or a rule that applies again")
+                );
+            }
+            let (inner_depth, inner_size) = self.measure(callee)?;
+            (depth, size) = (depth.max(inner_depth + 1), size + inner_size);
+        }
+        if depth > MAX_CALL_DEPTH {
+            return Err(too_deep());
+        }
+        if size > MAX_EXPANDED_SIZE {
+            let message = format!("`{}` expands to more than {MAX_EXPANDED_SIZE} expressions", function.name);
+            return Err(Diagnostic::error(function.span, message));
+        }
+        self.path.pop();
+        self.measures[id] = Some((depth, size));
+        Ok((depth, size))
+    }
+}

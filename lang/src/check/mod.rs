@@ -1,0 +1,106 @@
+//! Syntax trees to a checked [`Program`].
+
+mod build;
+mod call;
+mod expr;
+mod functions;
+mod names;
+mod ops;
+mod pattern;
+mod rule;
+mod scope;
+
+use crate::syntax::{self, ast};
+use crate::{Diagnostic, Errors, Program, SourceFile, Span};
+use names::{Package, PackageId};
+
+const PRELUDE: &str = include_str!("../prelude.rules");
+
+/// Checks layers of rule files, and reports every error.
+///
+/// A layer may import the folders of earlier ones by name, and is numbered after them. So the ops, functions
+/// and rules of the built-in layer have the same ids whatever follows it.
+pub fn compile(layers: Vec<Vec<SourceFile>>) -> Result<Program, Errors> {
+    let mut errors = Vec::new();
+    let mut files = Vec::new();
+    let mut parsed: Vec<Vec<(usize, Vec<ast::Item>)>> = Vec::new();
+    for layer in std::iter::once(vec![SourceFile::new("prelude.rules", PRELUDE)]).chain(layers) {
+        let numbered = layer.iter().zip(files.len()..);
+        parsed.push(numbered.map(|(file, id)| (id, syntax::parse(id, &file.text, &mut errors))).collect());
+        files.extend(layer);
+    }
+
+    let program = Program { files, ..Program::default() };
+    let mut checker = Checker { program, errors, packages: Vec::new(), broken: Vec::new() };
+    for layer in &parsed {
+        checker.layer(layer);
+    }
+    checker.program.layers.remove(0);
+
+    let Checker { program, mut errors, .. } = checker;
+    if errors.is_empty() {
+        return Ok(program);
+    }
+    // The two directions of a rule and the members of a family repeat errors.
+    errors.sort_by_key(|error| error.span);
+    errors.dedup_by_key(|error| error.span);
+    Err(Errors { files: program.files, diagnostics: errors })
+}
+
+struct Checker<'a> {
+    program: Program,
+    errors: Vec<Diagnostic>,
+    packages: Vec<Package<'a>>,
+    /// Items with syntax errors. The names that they may have declared are not reported as unknown.
+    broken: Vec<Span>,
+}
+
+impl<'a> Checker<'a> {
+    fn layer(&mut self, files: &'a [(usize, Vec<ast::Item>)]) {
+        let items: Vec<(PackageId, &ast::Item)> = self.add_packages(files);
+
+        let mut ops = Vec::new();
+        for &(package, item) in &items {
+            match item {
+                ast::Item::Broken(span) => self.broken.push(*span),
+                ast::Item::Op(op) => ops.push((package, self.declare_op(package, op), op)),
+                ast::Item::Template(template) => self.declare_template(package, template),
+                _ => {}
+            }
+        }
+        self.declare_families(&items);
+
+        let first_function = self.program.functions.len();
+        let mut functions = Vec::new();
+        for &(package, item) in &items {
+            match item {
+                ast::Item::Dialect(name, clauses) => self.declare_dialect(package, name, clauses),
+                ast::Item::Function(function) => {
+                    functions.push((package, self.declare_function(package, function), function));
+                }
+                _ => {}
+            }
+        }
+        for (package, id, function) in functions {
+            self.define_function(package, id, function);
+        }
+        for (package, id, op) in ops {
+            self.define_clauses(package, id, op);
+        }
+        self.check_calls(first_function);
+
+        let first_rule = self.program.catalog.rules.len();
+        for &(package, item) in &items {
+            match item {
+                ast::Item::Rule(rule) => self.rule(package, rule, None),
+                ast::Item::Use(instance) => self.instantiate(package, instance),
+                _ => {}
+            }
+        }
+        self.program.layers.push(first_rule..self.program.catalog.rules.len());
+    }
+
+    fn error(&mut self, span: Span, message: impl Into<String>) {
+        self.errors.push(Diagnostic::error(span, message));
+    }
+}

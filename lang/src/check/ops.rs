@@ -1,0 +1,292 @@
+//! Op and dialect declarations.
+
+use super::Checker;
+use super::names::{Definition, PackageId};
+use super::scope::Scope;
+use crate::catalog::{Attribute, AttributeKind, Count, Dialect, FunctionId, Literal, Op, OpId, Port, Role};
+use crate::program::Function;
+use crate::syntax::ast::{self, Clause, ExprKind, Name};
+use crate::{Diagnostic, Type};
+
+const OP_CLAUSES: [&str; 13] = [
+    "pure",
+    "constant",
+    "elementwise",
+    "traps",
+    "isolated",
+    "sealed",
+    "type",
+    "element",
+    "requires",
+    "cost",
+    "means",
+    "precision",
+    "format",
+];
+
+impl<'a> Checker<'a> {
+    /// Declares all but the clauses that are functions, which may mention other ops.
+    pub(super) fn declare_op(&mut self, package: PackageId, source: &'a ast::Op) -> OpId {
+        let ports = |ports: &[(Name, Count)]| -> Vec<Port> {
+            ports.iter().map(|(name, count)| Port { name: name.text.clone(), count: *count }).collect()
+        };
+        let mut op = Op {
+            name: source.name.text.clone(),
+            operands: ports(&source.operands),
+            attributes: source.attributes.iter().map(|attribute| self.attribute(attribute)).collect(),
+            results: source
+                .results
+                .as_deref()
+                .map_or(vec![Port { name: "result".into(), count: Count::One }], ports),
+            ..Op::default()
+        };
+        let inputs =
+            source.operands.iter().map(|(name, _)| name).chain(source.attributes.iter().map(|a| &a.name));
+        self.refuse_repeats(inputs);
+        self.refuse_repeats(source.clauses.iter().map(|clause| &clause.name));
+        for clause in &source.clauses {
+            self.plain_clause(&mut op, clause);
+        }
+        op.pure |= op.constant || op.elementwise;
+        let holds_tensor = op.attributes.first().is_some_and(|first| first.kind == AttributeKind::Tensor);
+        if op.constant && !(holds_tensor && op.operands.is_empty() && op.has_one_result()) {
+            self.error(
+                source.name.span,
+                "a constant op has no operands, one result, and a `tensor` as its first attribute",
+            );
+        }
+        if op.elementwise && (op.operands.is_empty() || !op.has_one_result()) {
+            self.error(source.name.span, "an elementwise op has operands and one result");
+        }
+
+        let id = self.program.catalog.ops.len() as OpId;
+        self.program.catalog.ops.push(op);
+        self.define(package, &source.name, Definition::Ops(vec![id]));
+        id
+    }
+
+    pub(super) fn refuse_repeats<'n>(&mut self, names: impl Iterator<Item = &'n Name>) {
+        let mut seen: Vec<&Name> = Vec::new();
+        for name in names {
+            if let Some(earlier) = seen.iter().find(|earlier| earlier.text == name.text) {
+                let error = Diagnostic::error(name.span, format!("`{}` is given twice", name.text));
+                self.errors.push(error.related(earlier.span, "first given here"));
+            }
+            seen.push(name);
+        }
+    }
+
+    fn plain_clause(&mut self, op: &mut Op, clause: &Clause) {
+        let Name { text: name, span } = &clause.name;
+        let flag = match name.as_str() {
+            "pure" => &mut op.pure,
+            "constant" => &mut op.constant,
+            "elementwise" => &mut op.elementwise,
+            "traps" => &mut op.traps,
+            "isolated" => &mut op.isolated,
+            "sealed" => &mut op.sealed,
+            "format" => return op.format = self.string(clause),
+            "means" => return op.pure = true,
+            _ if OP_CLAUSES.contains(&name.as_str()) => return,
+            _ => {
+                let error = Diagnostic::error(*span, format!("unknown clause `{name}`"));
+                return self.errors.push(error.suggest(name, OP_CLAUSES));
+            }
+        };
+        *flag = true;
+        if let Some(value) = &clause.value {
+            let error = Diagnostic::error(value.span, format!("`{name}` takes no value"));
+            self.errors.push(error.help("clauses are separated by commas"));
+        }
+    }
+
+    fn string(&mut self, clause: &Clause) -> Option<String> {
+        if let Some(Literal::Str(text)) = clause.value.as_ref().and_then(ast::Expr::as_literal) {
+            return Some(text);
+        }
+        self.error(clause.name.span, format!("`{}` takes a string", clause.name.text));
+        None
+    }
+
+    fn attribute(&mut self, source: &ast::Attribute) -> Attribute {
+        let kind = self.attribute_kind(&source.kind);
+        let ty = Type::of_attribute(&kind);
+        let default = source.default.as_ref().map(|value| match value.as_literal() {
+            Some(Literal::Int(number)) if ty == Type::Float => Literal::Float(number as f64),
+            Some(literal) if Type::of_literal(&literal).fits(&ty) => literal,
+            _ => {
+                self.error(value.span, format!("the default must be `none` or a `{ty}` that is written out"));
+                Literal::None
+            }
+        });
+        let default = default.or((kind == AttributeKind::Unit).then_some(Literal::Bool(false)));
+        let role = match &source.modifier {
+            None => Role::Plain,
+            Some(modifier) if modifier.text == "explicit" => Role::Explicit,
+            Some(modifier) if modifier.text == "droppable" && default.is_some() => Role::Droppable,
+            Some(modifier) => {
+                self.error(
+                    modifier.span,
+                    "an attribute may be `explicit` or, if it has a default, `droppable`",
+                );
+                Role::Plain
+            }
+        };
+        Attribute { name: source.name.text.clone(), kind, default, role }
+    }
+
+    fn attribute_kind(&mut self, source: &ast::Expr) -> AttributeKind {
+        attribute_kind(source).unwrap_or_else(|| {
+            let kinds = "the kinds are bool, unit, i32, i64, f32, f64, str, type, tensor, attr, [kind] and array(i64)";
+            self.errors.push(Diagnostic::error(source.span, "unknown kind of attribute").help(kinds));
+            AttributeKind::Any
+        })
+    }
+
+    pub(super) fn define_clauses(&mut self, package: PackageId, id: OpId, source: &ast::Op) {
+        let mut op = self.program.catalog.ops[id as usize].clone();
+        let one_result = op.has_one_result();
+        let per_result = |ty: Type| if one_result { ty } else { ty.list() };
+        for clause in &source.clauses {
+            let name = clause.name.text.as_str();
+            let (slot, result) = match name {
+                "type" | "element" if op.elementwise != (name == "element") => {
+                    self.error(
+                        clause.name.span,
+                        "an elementwise op has an `element` clause, and any other a `type`",
+                    );
+                    continue;
+                }
+                "type" | "element" => (&mut op.result_type, per_result(Type::Type)),
+                "requires" => (&mut op.requires, Type::Bool),
+                "cost" => (&mut op.cost, Type::Int),
+                "means" => (&mut op.means, per_result(Type::Tensor)),
+                "precision" => (&mut op.precision, Type::Str),
+                _ => continue,
+            };
+            *slot = self.clause_function(package, id, source, clause, result);
+        }
+        self.program.catalog.ops[id as usize] = op;
+    }
+
+    fn clause_function(
+        &mut self,
+        package: PackageId,
+        id: OpId,
+        source: &ast::Op,
+        clause: &Clause,
+        result: Type,
+    ) -> Option<FunctionId> {
+        let Name { text: name, span } = &clause.name;
+        let op = self.program.catalog.ops[id as usize].clone();
+        let Some(value) = &clause.value else {
+            self.error(*span, format!("`{name}` takes an expression"));
+            return None;
+        };
+        if op.operands.iter().filter(|port| port.count != Count::One).count() > 1 {
+            self.error(*span, format!("`{name}` needs an op with at most one optional or variadic operand"));
+        }
+
+        let mut parameters: Vec<(Name, Type)> = Vec::new();
+        let operand = if name == "means" { Type::Tensor } else { Type::Value };
+        if name != "precision" {
+            let ty = |count| if count == Count::Many { operand.clone().list() } else { operand.clone() };
+            parameters.extend(source.operands.iter().map(|(name, count)| (name.clone(), ty(*count))));
+        }
+        let attributes = source.attributes.iter().zip(&op.attributes);
+        parameters.extend(
+            attributes.map(|(source, checked)| (source.name.clone(), Type::of_attribute(&checked.kind))),
+        );
+        if name != "precision" {
+            let ty = if op.has_one_result() { Type::Type } else { Type::Type.list() };
+            parameters.push((Name { text: "result".into(), span: *span }, ty));
+        }
+
+        let mut scope = Scope::new(self, package);
+        for (name, ty) in &parameters {
+            let variable = scope.bind(name, ty.clone());
+            // Most clauses need few of the op's parts.
+            scope.variables[variable].used = true;
+        }
+        let value = scope.expect(value, &result);
+        let body = Some(scope.finish(Vec::new(), value));
+        let parameters = parameters.into_iter().map(|(_, ty)| ty).collect();
+        let name = format!("{}.{name}", op.name);
+        self.program.functions.push(Function {
+            name,
+            comment: String::new(),
+            span: *span,
+            parameters,
+            result,
+            body,
+        });
+        Some(self.program.functions.len() - 1)
+    }
+
+    pub(super) fn declare_dialect(&mut self, package: PackageId, name: &Name, clauses: &[Clause]) {
+        let mut dialect = Dialect { name: name.text.clone(), ..Dialect::default() };
+        self.refuse_repeats(clauses.iter().map(|clause| &clause.name));
+        for clause in clauses {
+            let (span, value) = (clause.name.span, clause.value.as_ref());
+            match clause.name.text.as_str() {
+                "constant" => {
+                    let ops = value.and_then(ast::Expr::as_name).map(|op| self.ops_named(package, &op));
+                    match ops.as_deref() {
+                        Some(&[op]) if self.program.catalog.ops[op as usize].constant => {
+                            dialect.constant = Some(op)
+                        }
+                        Some([]) => {}
+                        _ => self.error(span, "`constant` takes an op that is declared `constant`"),
+                    }
+                }
+                "precision" => match self.string(clause).map(|text| text.parse()) {
+                    Some(Ok(precision)) => dialect.precision = precision,
+                    Some(Err(message)) => self.error(span, message),
+                    None => {}
+                },
+                "placement" => match value.and_then(strings) {
+                    Some(names) => dialect.placement = names,
+                    None => self.error(span, "`placement` takes a list of strings"),
+                },
+                other => {
+                    let error = Diagnostic::error(span, format!("unknown clause `{other}`"));
+                    self.errors.push(error.suggest(other, ["constant", "precision", "placement"]));
+                }
+            }
+        }
+        self.program.catalog.dialects.push(dialect);
+    }
+}
+
+fn strings(source: &ast::Expr) -> Option<Vec<String>> {
+    let Literal::List(items) = source.as_literal()? else { return None };
+    items.into_iter().map(|item| if let Literal::Str(text) = item { Some(text) } else { None }).collect()
+}
+
+fn attribute_kind(source: &ast::Expr) -> Option<AttributeKind> {
+    let only = |arguments: &[ast::Argument]| match arguments {
+        [argument] if !argument.spread => attribute_kind(&argument.value),
+        _ => None,
+    };
+    Some(match &source.kind {
+        ExprKind::List(items) => AttributeKind::List(Box::new(only(items)?)),
+        ExprKind::Call(call) if call.callee.text == "array" => match only(&call.arguments)? {
+            AttributeKind::Integer(width) => AttributeKind::DenseArray(width),
+            _ => return None,
+        },
+        ExprKind::Name(name) => match name.as_str() {
+            "bool" => AttributeKind::Bool,
+            "unit" => AttributeKind::Unit,
+            "f32" => AttributeKind::F32,
+            "f64" => AttributeKind::F64,
+            "str" => AttributeKind::Str,
+            "type" => AttributeKind::Type,
+            "tensor" => AttributeKind::Tensor,
+            "attr" => AttributeKind::Any,
+            _ => AttributeKind::Integer(
+                name.strip_prefix('i')?.parse().ok().filter(|width| [8, 16, 32, 64].contains(width))?,
+            ),
+        },
+        _ => return None,
+    })
+}

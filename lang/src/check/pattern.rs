@@ -1,0 +1,216 @@
+//! Patterns.
+
+use super::names::Definition;
+use super::scope::Scope;
+use crate::catalog::{OpId, RESULT, Role};
+use crate::program::{MoreOperands, OpPattern, Operator, Pattern, PatternKind, Repetition, VariableId};
+use crate::syntax::ast::{self, ExprKind as Source, Field, Name};
+use crate::{Diagnostic, Span, Type};
+
+impl Scope<'_, '_> {
+    /// A pattern for a value.
+    pub fn pattern(&mut self, source: &ast::Expr) -> Pattern {
+        let kind = self.nested(source.span, |scope| scope.pattern_kind(source));
+        Pattern { kind: kind.unwrap_or(PatternKind::Any), span: source.span }
+    }
+
+    fn pattern_kind(&mut self, source: &ast::Expr) -> Option<PatternKind> {
+        let span = source.span;
+        Some(match &source.kind {
+            Source::Name(_) => self.leaf(source, Type::Value).kind,
+            Source::Const(name) => match self.variable(&name.text) {
+                Some(_) => PatternKind::Equal(self.expect(&ast::Expr::named(name), &Type::Tensor)),
+                None if name.text == "_" => PatternKind::Constant,
+                None => PatternKind::Bind(
+                    self.bind(name, Type::Tensor),
+                    Box::new(Pattern { kind: PatternKind::Constant, span }),
+                ),
+            },
+            Source::Bind(name, inner) => {
+                let inner = self.pattern(inner);
+                if self.variable(&name.text).is_some() {
+                    return self.error(name.span, format!("`{}` is already bound", name.text));
+                }
+                let ty = if inner.needs_constant() { Type::Tensor } else { Type::Value };
+                PatternKind::Bind(self.bind(name, ty), Box::new(inner))
+            }
+            Source::Call(call) => match (call.callee.text.as_str(), call.arguments.as_slice()) {
+                ("splat", [element]) if self.is_new_name(&element.value) => {
+                    PatternKind::Splat(Box::new(self.leaf(&element.value, Type::Tensor)))
+                }
+                ("splat", [element]) => {
+                    let kind = PatternKind::Equal(self.expect(&element.value, &Type::Number));
+                    PatternKind::Splat(Box::new(Pattern { kind, span }))
+                }
+                ("near", [number]) => PatternKind::Near(self.expect(&number.value, &Type::Float)),
+                _ => PatternKind::Op(Box::new(self.op_pattern(call, true)?)),
+            },
+            Source::Operator(Operator::Index, operands) if let Source::Call(call) = &operands[0].kind => {
+                let op = Pattern { kind: PatternKind::Op(Box::new(self.op_pattern(call, false)?)), span };
+                PatternKind::Op(Box::new(OpPattern {
+                    ops: vec![RESULT],
+                    choice: Pattern { kind: PatternKind::Any, span },
+                    operands: vec![op],
+                    is_chain: false,
+                    more: None,
+                    attributes: vec![("index".into(), self.leaf(&operands[1], Type::Int))],
+                    rest: None,
+                }))
+            }
+            _ => {
+                let error = Diagnostic::error(span, "this is not a pattern");
+                return self.refuse(
+                    error.help("a constant is matched by `const c`, `splat(number)` or `near(number)`"),
+                );
+            }
+        })
+    }
+
+    fn is_new_name(&self, source: &ast::Expr) -> bool {
+        source.as_name().is_some_and(|name| self.variable(&name.text).is_none())
+    }
+
+    /// `_`, a new variable, or an expression to compare with.
+    fn leaf(&mut self, source: &ast::Expr, ty: Type) -> Pattern {
+        let span = source.span;
+        let is_definition = |name: &Name| matches!(self.definition(&name.text), Some(Definition::Ops(_)));
+        let kind = match source.as_name() {
+            Some(name) if name.text == "_" => PatternKind::Any,
+            Some(name) if self.is_new_name(source) && !is_definition(&name) && !name.text.contains('.') => {
+                PatternKind::Bind(self.bind(&name, ty), Box::new(Pattern { kind: PatternKind::Any, span }))
+            }
+            _ => PatternKind::Equal(self.expect(source, &ty)),
+        };
+        Pattern { kind, span }
+    }
+
+    fn op_pattern(&mut self, call: &ast::Call, wants_one_result: bool) -> Option<OpPattern> {
+        // After an error the parts are still read, so that their variables are not reported as unknown.
+        let (ops, choice) = self.choice_of_op(&call.callee).unwrap_or((Vec::new(), PatternKind::Any));
+        let is_chain = self.check_operands(&ops, call);
+        match ops.first().map(|&op| self.op(op).has_one_result()) {
+            Some(false) if wants_one_result => {
+                self.checker.error(call.callee.span, "say which result, as in `op(x)[0]`")
+            }
+            Some(true) if !wants_one_result => {
+                self.checker.error(call.callee.span, "this op has only one result")
+            }
+            _ => {}
+        }
+        if let Some(ty) = &call.result_type {
+            self.checker.error(ty.span, "`as` belongs in a replacement");
+        }
+
+        let choice = Pattern { kind: choice, span: call.callee.span };
+        let mut pattern =
+            OpPattern { ops, choice, operands: vec![], is_chain, more: None, attributes: vec![], rest: None };
+        for argument in &call.arguments {
+            if pattern.more.is_some() {
+                self.checker.error(argument.value.span, "in a pattern, `..` takes all remaining operands");
+            }
+            if !argument.spread {
+                pattern.operands.push(self.pattern(&argument.value));
+            } else if argument.value.as_name().is_some() {
+                pattern.more = Some(MoreOperands::List(self.leaf(&argument.value, Type::Value.list())));
+            } else {
+                pattern.more = Some(MoreOperands::Each(self.repetition(&argument.value, &[]).0));
+            }
+        }
+        self.attribute_patterns(&mut pattern, call);
+        (!pattern.ops.is_empty()).then_some(pattern)
+    }
+
+    fn choice_of_op(&mut self, name: &Name) -> Option<(Vec<OpId>, PatternKind)> {
+        match self.definition(&name.text) {
+            Some(Definition::Ops(ops)) if ops.len() <= 1 => Some((ops, PatternKind::Any)),
+            // All values of a repetition make the same choice, so there it is enumerated beforehand.
+            Some(Definition::Ops(ops)) if self.repeating || self.variable(&name.text).is_some() => {
+                Some((ops, PatternKind::Equal(self.name(name, "family")?)))
+            }
+            Some(Definition::Ops(ops)) => {
+                let variable = self.bind(name, Type::Op(ops.clone()));
+                Some((
+                    ops,
+                    PatternKind::Bind(
+                        variable,
+                        Box::new(Pattern { kind: PatternKind::Any, span: name.span }),
+                    ),
+                ))
+            }
+            Some(_) => {
+                self.error(name.span, format!("`{}` is not an op, so it cannot be matched", name.text))
+            }
+            None => self.unknown(name, "family"),
+        }
+    }
+
+    fn attribute_patterns(&mut self, pattern: &mut OpPattern, call: &ast::Call) {
+        let mut rest = None;
+        for field in self.checked_fields(call) {
+            match field {
+                Field::Named(name, value) => {
+                    let ty = self.attribute_type(&pattern.ops, name);
+                    pattern.attributes.push((name.text.clone(), self.leaf(value, ty)));
+                }
+                Field::Rest(name) => rest = Some(name),
+            }
+        }
+
+        let mut taken = Vec::new();
+        for &id in &pattern.ops {
+            let op = self.op(id).clone();
+            let unnamed =
+                op.attributes.iter().filter(|a| pattern.attributes.iter().all(|(name, _)| *name != a.name));
+            for attribute in unnamed {
+                if rest.is_some() && attribute.role == Role::Plain {
+                    taken.extend((!taken.contains(&attribute.name)).then(|| attribute.name.clone()));
+                } else if attribute.default.is_none() && !self.misnames_attribute(id, call) {
+                    let message = format!(
+                        "this pattern would lose the attribute `{}` of `{}`",
+                        attribute.name, op.name
+                    );
+                    let help = "name it, keep it with `{..rest}`, or drop it on purpose with `{..}`";
+                    self.checker.errors.push(Diagnostic::error(call.callee.span, message).help(help));
+                }
+            }
+        }
+
+        let family = self.variable(&call.callee.text);
+        let ty = if pattern.ops.is_empty() { Type::Never } else { Type::Attributes(taken, family) };
+        pattern.rest = rest.map(|name| match self.variable(&name.text) {
+            Some(earlier) => {
+                Pattern { kind: PatternKind::Equal(self.read(earlier, name.span)), span: name.span }
+            }
+            None => self.leaf(&ast::Expr::named(name), ty),
+        });
+    }
+
+    /// A pattern that several values match, and `keys` evaluated for each. Its variables are lists afterwards.
+    pub fn repetition(
+        &mut self,
+        source: &ast::Expr,
+        keys: &[&ast::Expr],
+    ) -> (Repetition, Vec<crate::program::Expr>) {
+        if std::mem::replace(&mut self.repeating, true) {
+            self.checker.error(source.span, "repetitions do not nest");
+        }
+        let outer = self.visible.len();
+        let pattern = self.pattern(source);
+        let keys = keys.iter().map(|key| self.expr(key)).collect();
+        self.repeating = false;
+        let inner: Vec<VariableId> = self.visible.split_off(outer);
+        let lists = inner.into_iter().map(|item| (item, self.bind_list_of(item, source.span))).collect();
+        (Repetition { pattern, lists }, keys)
+    }
+
+    fn bind_list_of(&mut self, item: VariableId, repetition: Span) -> VariableId {
+        let variable = self.variables[item].clone();
+        if matches!(variable.ty, Type::Attributes(..)) {
+            let error =
+                Diagnostic::error(variable.span, "a rest binder cannot differ among repeated matches");
+            self.checker.errors.push(error.related(repetition, "repeated here"));
+        }
+        self.variables[item].used = true;
+        self.bind(&Name { text: variable.name, span: variable.span }, variable.ty.list())
+    }
+}

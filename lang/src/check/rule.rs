@@ -1,0 +1,262 @@
+//! Rules and templates.
+
+use super::Checker;
+use super::build::offer_result_type;
+use super::names::{Definition, PackageId};
+use super::scope::Scope;
+use crate::catalog::{Direction, Precision, Role, Rule, RuleKind};
+use crate::program::{Expr, ExprKind, Operator, Pattern, PatternKind, Rewrite, Siblings, Step};
+use crate::syntax::ast::{self, Arrow, ExprKind as Source, Name};
+use crate::{Diagnostic, Span, Type, plan};
+
+const MODIFIERS: [&str; 5] = ["exact", "finite", "rounding", "wrapping", "bounded"];
+
+/// One `use` of a template.
+pub struct Instance<'a> {
+    home: PackageId,
+    arguments: Vec<(&'a str, Definition<'a>)>,
+    prefix: String,
+}
+
+impl<'a> Checker<'a> {
+    pub(super) fn instantiate(&mut self, package: PackageId, source: &ast::Use) {
+        let name = &source.template;
+        let (home, template) = match self.find(package, &name.text) {
+            Some(&Definition::Template(home, template)) => (home, template),
+            Some(_) => return self.error(name.span, format!("`{}` is not a template", name.text)),
+            None => return self.unknown(package, name, "template", &[]),
+        };
+        if source.arguments.len() != template.parameters.len() {
+            let message = format!(
+                "`{}` takes {} arguments, not {}",
+                name.text,
+                template.parameters.len(),
+                source.arguments.len()
+            );
+            return self
+                .errors
+                .push(Diagnostic::error(name.span, message).related(template.name.span, "declared here"));
+        }
+        let mut arguments = Vec::new();
+        for (parameter, argument) in template.parameters.iter().zip(&source.arguments) {
+            match self.find(package, &argument.text) {
+                Some(definition) => arguments.push((parameter.text.as_str(), definition.clone())),
+                None => return self.unknown(package, argument, "name", &[]),
+            }
+        }
+
+        let prefix = source.prefix.as_ref().map_or(String::new(), |prefix| format!("{}_", prefix.text));
+        let instance = Instance { home, arguments, prefix };
+        let known_errors = self.errors.len();
+        for rule in &template.rules {
+            self.rule(package, rule, Some(&instance));
+        }
+        for error in &mut self.errors[known_errors..] {
+            error.related = Some(Box::new((name.span, "in this use of the template".into())));
+        }
+    }
+
+    pub(super) fn rule(&mut self, package: PackageId, source: &ast::Rule, instance: Option<&Instance<'a>>) {
+        let mut rule = self.heading(package, source, instance.map_or("", |instance| &instance.prefix));
+        let mut sides = vec![(&source.left, &source.right)];
+        if source.arrow == Arrow::Both && rule.kind == RuleKind::Choice {
+            sides.push((&source.right, &source.left));
+        }
+        for (left, right) in sides {
+            let known_errors = self.errors.len();
+            let mut scope = Scope::new(self, instance.map_or(package, |instance| instance.home));
+            scope.arguments = instance.map_or(&[], |instance| &instance.arguments);
+            let Some(mut rewrite) = scope.rewrite(source, left, right) else { return };
+            let Some(root) = rewrite.pattern.op().filter(|_| self.errors.len() == known_errors) else {
+                return;
+            };
+
+            let (depth, operands) = (plan::depth(&rewrite.pattern) - 1, plan::needs(root));
+            let direction = Direction {
+                rule: self.program.catalog.rules.len(),
+                roots: root.ops.clone(),
+                depth,
+                operands,
+            };
+            let is_swap = rule.kind == RuleKind::Choice && self.only_swaps(source, &direction);
+            rewrite.plan = plan::plan(&rewrite);
+            self.program.catalog.directions.push(direction);
+            self.program.rewrites.push(rewrite);
+            if is_swap {
+                rule.kind = RuleKind::Swap;
+                break;
+            }
+        }
+        self.program.catalog.rules.push(rule);
+    }
+
+    fn heading(&mut self, package: PackageId, source: &ast::Rule, prefix: &str) -> Rule {
+        let name = format!("{prefix}{}", source.name.text);
+        if let Some(earlier) = self.packages[package].rules.insert(name.clone(), source.name.span) {
+            let error =
+                Diagnostic::error(source.name.span, format!("this folder has two rules called `{name}`"));
+            self.errors.push(error.related(earlier, "the other"));
+        }
+        let file = &self.program.files[source.span.file];
+        let mut rule = Rule {
+            name: self.packages[package].name().map_or(name.clone(), |folder| format!("{folder}.{name}")),
+            comment: source.comment.clone(),
+            file: file.path.to_string_lossy().replace('\\', "/"),
+            line: file.line(source.span),
+            precision: Precision::Exact,
+            wrapping: false,
+            kind: match source.arrow {
+                Arrow::Forward if !source.sharing.is_empty() => RuleKind::Siblings,
+                Arrow::Normalizing => RuleKind::Normalizing,
+                _ => RuleKind::Choice,
+            },
+        };
+        if !source.sharing.is_empty() && source.arrow != Arrow::Forward {
+            self.error(source.name.span, "an `each` rule takes the arrow `=>`");
+        }
+        for Name { text, span } in &source.modifiers {
+            match (text.as_str(), text.parse::<Precision>()) {
+                (_, Ok(precision)) => rule.precision = rule.precision.max(precision),
+                ("wrapping", _) => rule.wrapping = true,
+                ("bounded", _) if only_regroups(source) => rule.kind = RuleKind::Regroup,
+                ("bounded", _) => {
+                    self.error(*span, "`bounded` is for a rule of the form `f(f(a, b), c) <=> f(a, f(b, c))`")
+                }
+                _ => self.errors.push(
+                    Diagnostic::error(*span, format!("unknown modifier `{text}`")).suggest(text, MODIFIERS),
+                ),
+            }
+        }
+        rule
+    }
+
+    fn only_swaps(&self, source: &ast::Rule, direction: &Direction) -> bool {
+        let (Some((f, [a, b], rest)), Some((g, [c, d], same_rest))) =
+            (binary(&source.left), binary(&source.right))
+        else {
+            return false;
+        };
+        let mut attributes =
+            direction.roots.iter().flat_map(|&op| &self.program.catalog.ops[op as usize].attributes);
+        let keeps_attributes =
+            rest == same_rest && (rest.is_some() || attributes.all(|a| a.role != Role::Plain));
+        f == g && keeps_attributes && source.steps.is_empty() && same_variables([a, b], [d, c])
+    }
+}
+
+fn only_regroups(source: &ast::Rule) -> bool {
+    let check = || {
+        let ((f, [ab, c], None), (g, [a2, bc], None)) = (binary(&source.left)?, binary(&source.right)?)
+        else {
+            return None;
+        };
+        let ((h, [a, b], None), (i, [b2, c2], None)) = (binary(ab)?, binary(bc)?) else { return None };
+        Some([g, h, i] == [f; 3] && same_variables([a, b, c], [a2, b2, c2]))
+    };
+    source.steps.is_empty() && check() == Some(true)
+}
+
+/// The op, operands and rest binder of `op(a, b)` or `op(a, b) {..rest}`.
+fn binary(source: &ast::Expr) -> Option<(&str, [&ast::Expr; 2], Option<&str>)> {
+    let Source::Call(call) = &source.kind else { return None };
+    let rest = match call.fields.as_slice() {
+        [] => None,
+        [ast::Field::Rest(name)] => Some(name.text.as_str()),
+        _ => return None,
+    };
+    match call.arguments.as_slice() {
+        [a, b] if !a.spread && !b.spread => Some((&call.callee.text, [&a.value, &b.value], rest)),
+        _ => None,
+    }
+}
+
+/// Whether both are the same list of distinct variables.
+fn same_variables<const N: usize>(left: [&ast::Expr; N], right: [&ast::Expr; N]) -> bool {
+    let [left, right] = [left, right].map(|side| side.map(|expr| expr.as_name().map(|name| name.text)));
+    left == right && (0..N).all(|place| left[place].is_some() && !left[..place].contains(&left[place]))
+}
+
+impl Scope<'_, '_> {
+    fn rewrite(mut self, source: &ast::Rule, left: &ast::Expr, right: &ast::Expr) -> Option<Rewrite> {
+        let known_errors = self.checker.errors.len();
+        self.enumerated = Some(Vec::new());
+        let result = self.bind(&Name { text: "result".into(), span: source.name.span }, Type::Type);
+        let pattern = self.pattern(left);
+        if pattern.op().is_none()
+            && self.checker.errors.len() == known_errors
+            && !matches!(left.kind, Source::Call(_))
+        {
+            let error = Diagnostic::error(left.span, "a pattern starts with an op");
+            let is_reversed = !std::ptr::eq(left, &source.left);
+            return self.refuse(if is_reversed {
+                error.help("`<=>` matches this side too; use `=>`")
+            } else {
+                error
+            });
+        }
+        if matches!(pattern.kind, PatternKind::Bind(..)) {
+            return self
+                .refuse(Diagnostic::error(left.span, "the root takes no name").help("its type is `result`"));
+        }
+        let siblings = if source.sharing.is_empty() { None } else { Some(self.siblings(source, &pattern)?) };
+        let steps: Vec<Step> = self.steps(&source.steps);
+        let mut value =
+            self.expect(right, &if siblings.is_some() { Type::Value.list() } else { Type::Value });
+        let offered = Expr { kind: ExprKind::Variable(result), ty: Type::Type, span: right.span };
+        let reads_result = offer_result_type(&mut value, &offered)
+            | std::mem::replace(&mut self.variables[result].used, true);
+        if self.checker.errors.len() == known_errors {
+            self.refuse_lost_attributes(right.span);
+        }
+        let enumerated = self.enumerated.take()?;
+        let (span, result, body) = (source.span, reads_result.then_some(result), self.finish(steps, value));
+        Some(Rewrite { span, pattern, siblings, enumerated, result, body, plan: plan::Plan::default() })
+    }
+
+    fn refuse_lost_attributes(&mut self, replacement: Span) {
+        for variable in &self.variables {
+            if !variable.used && matches!(&variable.ty, Type::Attributes(names, _) if !names.is_empty()) {
+                let error = Diagnostic::error(
+                    variable.span,
+                    format!("the attributes in `{}` are lost", variable.name),
+                );
+                let error = error
+                    .related(replacement, "this does not keep them")
+                    .help("drop them on purpose with `{..}`");
+                self.checker.errors.push(error);
+            }
+        }
+    }
+
+    /// The root has matched once, which gives the shared values. Now every sibling matches, the root included.
+    fn siblings(&mut self, source: &ast::Rule, root: &Pattern) -> Option<Siblings> {
+        let shared: Vec<String> = source.sharing.iter().filter_map(|key| Some(key.as_name()?.text)).collect();
+        let firsts: Vec<Expr> = source.sharing.iter().map(|key| self.expr(key)).collect();
+        let binds_first = |operand: &Pattern| matches!((&operand.kind, &firsts[0].kind), (PatternKind::Bind(a, _), ExprKind::Variable(b)) if a == b);
+        let Some(operand) = root.op()?.operands.iter().position(binds_first) else {
+            return self
+                .error(firsts[0].span, "the first thing shared must be an operand of the outermost op");
+        };
+
+        let variables = &mut self.variables;
+        self.visible.retain(|&id| {
+            variables[id].used = true;
+            shared.contains(&variables[id].name) || matches!(variables[id].ty, Type::Op(_))
+        });
+        let computed = || source.sharing.iter().zip(&firsts).filter(|(key, _)| key.as_name().is_none());
+        let (each, keys) = self.repetition(&source.left, &computed().map(|(key, _)| key).collect::<Vec<_>>());
+        let mut conditions = Vec::new();
+        for (key, (_, first)) in keys.into_iter().zip(computed()) {
+            if key.ty == Type::Tensor {
+                return self.error(key.span, "share a constant by its name");
+            }
+            let span = key.span;
+            conditions.push(Expr {
+                kind: ExprKind::Operator(Operator::Eq, vec![key, first.clone()]),
+                ty: Type::Bool,
+                span,
+            });
+        }
+        Some(Siblings { operand, each, conditions })
+    }
+}

@@ -1,0 +1,110 @@
+//! The variables of one function or rule.
+
+use super::Checker;
+use super::names::{Definition, PackageId};
+use crate::catalog::{Op, OpId};
+use crate::program::{Body, Expr, ExprKind, Step, Variable, VariableId};
+use crate::syntax::ast::{self, Name};
+use crate::{Diagnostic, Span, Type};
+
+const MAX_NESTING: usize = 48;
+
+pub struct Scope<'c, 'a> {
+    pub checker: &'c mut Checker<'a>,
+    pub variables: Vec<Variable>,
+    /// The variables that names refer to now; the last of a name wins.
+    pub visible: Vec<VariableId>,
+    /// What a template's parameters stand for.
+    pub arguments: &'c [(&'a str, Definition<'a>)],
+    /// In a rule: the families whose members are tried in turn.
+    pub enumerated: Option<Vec<VariableId>>,
+    /// Whether this is inside a pattern that several values match.
+    pub repeating: bool,
+    package: PackageId,
+    depth: usize,
+}
+
+impl<'c, 'a> Scope<'c, 'a> {
+    pub fn new(checker: &'c mut Checker<'a>, package: PackageId) -> Self {
+        let (variables, visible) = (Vec::new(), Vec::new());
+        Self {
+            checker,
+            variables,
+            visible,
+            arguments: &[],
+            enumerated: None,
+            repeating: false,
+            package,
+            depth: 0,
+        }
+    }
+
+    pub fn finish(self, steps: Vec<Step>, value: Expr) -> Body {
+        Body { variables: self.variables, steps, value }
+    }
+
+    pub fn bind(&mut self, name: &Name, ty: Type) -> VariableId {
+        self.variables.push(Variable { name: name.text.clone(), ty, span: name.span, used: false });
+        self.visible.push(self.variables.len() - 1);
+        self.variables.len() - 1
+    }
+
+    pub fn variable(&self, name: &str) -> Option<VariableId> {
+        let candidates = self.visible.iter().rev().chain(self.enumerated.iter().flatten());
+        candidates.copied().find(|&variable| self.variables[variable].name == name)
+    }
+
+    pub fn read(&mut self, variable: VariableId, span: Span) -> Expr {
+        self.variables[variable].used = true;
+        Expr { kind: ExprKind::Variable(variable), ty: self.variables[variable].ty.clone(), span }
+    }
+
+    /// `Clamp'` is a second choice from the family `Clamp`.
+    pub fn definition(&self, name: &str) -> Option<Definition<'a>> {
+        let name = name.trim_end_matches('\'');
+        let argument = self.arguments.iter().find(|(parameter, _)| *parameter == name);
+        argument.map(|(_, definition)| definition).or_else(|| self.checker.find(self.package, name)).cloned()
+    }
+
+    pub fn op(&self, id: OpId) -> &Op {
+        &self.checker.program.catalog.ops[id as usize]
+    }
+
+    pub fn steps(&mut self, steps: &[ast::Step]) -> Vec<Step> {
+        let step = |step: &ast::Step| match step {
+            ast::Step::If(condition) => Step::If(self.expect(condition, &Type::Bool)),
+            ast::Step::Let(name, value) => {
+                let value = self.expr(value);
+                Step::Let(self.bind(name, value.ty.clone()), value)
+            }
+        };
+        steps.iter().map(step).collect()
+    }
+
+    /// Runs `check` one level down, unless that is too deep.
+    pub fn nested<T>(&mut self, span: Span, check: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
+        if self.depth == MAX_NESTING {
+            let item = Span { end: span.start + 1, ..span };
+            return self.refuse(Diagnostic::error(item, format!("this nests more than {MAX_NESTING} deep")));
+        }
+        self.depth += 1;
+        let checked = check(self);
+        self.depth -= 1;
+        checked
+    }
+
+    pub fn refuse<T>(&mut self, error: Diagnostic) -> Option<T> {
+        self.checker.errors.push(error);
+        None
+    }
+
+    pub fn error<T>(&mut self, span: Span, message: impl Into<String>) -> Option<T> {
+        self.refuse(Diagnostic::error(span, message))
+    }
+
+    pub fn unknown<T>(&mut self, name: &Name, what: &str) -> Option<T> {
+        let variables: Vec<&str> = self.visible.iter().map(|&id| self.variables[id].name.as_str()).collect();
+        self.checker.unknown(self.package, name, what, &variables);
+        None
+    }
+}

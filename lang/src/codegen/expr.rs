@@ -1,0 +1,153 @@
+//! Expressions as Rust. Failure is `?` on an `Option`.
+
+use proc_macro2::{Literal as Token, TokenStream};
+use quote::{format_ident, quote};
+
+use super::{Identifiers, Scope};
+use crate::catalog::Literal;
+use crate::program::{Build, Expr, ExprKind, Step};
+
+impl Scope<'_> {
+    pub fn steps(&self, steps: &[Step]) -> TokenStream {
+        let step = |step: &Step| match step {
+            Step::If(condition) => self.require(condition),
+            Step::Let(variable, value) => {
+                let (variable, value) = (&self.variables[*variable], self.borrowed(value));
+                quote!(let #variable = #value;)
+            }
+        };
+        steps.iter().map(step).collect()
+    }
+
+    pub fn require(&self, condition: &Expr) -> TokenStream {
+        let condition = self.truth(condition);
+        quote!(require(#condition)?;)
+    }
+
+    /// The expression as a `bool`.
+    fn truth(&self, expr: &Expr) -> TokenStream {
+        let is = |expr: &Expr, truth| matches!(expr.kind, ExprKind::Literal(Literal::Bool(value)) if value == truth);
+        match &expr.kind {
+            ExprKind::If(a, b, no) if is(no, false) => {
+                let (a, b) = (self.truth(a), self.truth(b));
+                quote!(#a && #b)
+            }
+            ExprKind::If(a, yes, b) if is(yes, true) => {
+                let (a, b) = (self.truth(a), self.truth(b));
+                quote!((#a || #b))
+            }
+            _ => {
+                let value = self.receiver(expr);
+                quote!(#value.bool()?)
+            }
+        }
+    }
+
+    /// The expression as something to call a method of `Value` on.
+    fn receiver(&self, expr: &Expr) -> TokenStream {
+        let value = self.owned(expr);
+        match expr.kind {
+            ExprKind::Variable(_) => self.borrowed(expr),
+            ExprKind::If(..) => quote!((#value)),
+            _ => value,
+        }
+    }
+
+    /// The expression as a `&Value`.
+    pub fn borrowed(&self, expr: &Expr) -> TokenStream {
+        if let ExprKind::Variable(variable) = expr.kind {
+            let variable = &self.variables[variable];
+            return quote!(#variable);
+        }
+        let value = self.owned(expr);
+        quote!(&#value)
+    }
+
+    /// The expression as a `Value`.
+    pub fn owned(&self, expr: &Expr) -> TokenStream {
+        match &expr.kind {
+            ExprKind::Literal(value) => literal(value),
+            ExprKind::ElementType(name) => quote!(library.element_type(#name)?),
+            ExprKind::Op(op) => {
+                let op = self.op(*op);
+                quote!(Value::Op(#op))
+            }
+            ExprKind::Variable(variable) => {
+                let variable = &self.variables[*variable];
+                quote!(#variable.clone())
+            }
+            ExprKind::Fail => quote!(None::<Value>?),
+            ExprKind::List(items) => list(items.iter().map(|item| self.owned(item))),
+            ExprKind::Comprehension { item, variable, list, filter } => {
+                let (item, variable, list) =
+                    (self.owned(item), &self.variables[*variable], self.borrowed(list));
+                let kept = match filter.as_ref().map(|filter| self.truth(filter)) {
+                    Some(filter) => quote!(if #filter { Some(#item) } else { None }),
+                    None => quote!(Some(#item)),
+                };
+                quote!(runtime::comprehend(#list, |#variable| Some(#kept))?)
+            }
+            ExprKind::Call(id, arguments) => {
+                let function = &self.names.program.functions[*id];
+                let arguments = arguments.iter().map(|argument| self.borrowed(argument));
+                let (generated, given) =
+                    (&self.names.functions[*id], Identifiers::default().fresh(&function.name));
+                match function.body {
+                    Some(_) => quote!(#generated(library, #(#arguments),*)?),
+                    None if function.is_builtin() => {
+                        let name = format_ident!("{}", function.name);
+                        quote!(builtins::#name(#(#arguments),*)?)
+                    }
+                    None => quote!(super::#given(#(#arguments),*)?),
+                }
+            }
+            ExprKind::Operator(operator, operands) => {
+                let name = format_ident!("{}", format!("{operator:?}").to_lowercase());
+                let operands = operands.iter().map(|operand| self.borrowed(operand));
+                quote!(operators::#name(#(#operands),*)?)
+            }
+            ExprKind::If(condition, yes, no) => {
+                let (condition, yes, no) = (self.truth(condition), self.owned(yes), self.owned(no));
+                quote!(if #condition { #yes } else { #no })
+            }
+            ExprKind::Otherwise(first, second) => {
+                let (first, second) = (self.owned(first), self.owned(second));
+                quote!(runtime::otherwise(|| Some(#first), || Some(#second))?)
+            }
+            ExprKind::Build(build) => self.build(build),
+        }
+    }
+
+    fn build(&self, build: &Build) -> TokenStream {
+        let optional = |expr: &Option<Expr>| match expr.as_ref().map(|expr| self.borrowed(expr)) {
+            Some(value) => quote!(Some(#value)),
+            None => quote!(None),
+        };
+        let (op, operands) = (self.borrowed(&build.op), self.borrowed(&build.operands));
+        let attributes = build.attributes.iter().map(|(name, value)| {
+            let value = self.owned(value);
+            quote!((#name, #value))
+        });
+        let (rest, result_type) = (optional(&build.rest), optional(&build.result_type));
+        quote!(library.build(#op, #operands, &[#(#attributes),*], #rest, #result_type)?)
+    }
+}
+
+fn list(items: impl Iterator<Item = TokenStream>) -> TokenStream {
+    quote!(runtime::list([#(#items),*]))
+}
+
+fn literal(value: &Literal) -> TokenStream {
+    match value {
+        Literal::None => quote!(Value::None),
+        Literal::Bool(truth) => quote!(Value::Bool(#truth)),
+        Literal::Int(number) => {
+            let number = Token::i64_unsuffixed(*number);
+            quote!(Value::Int(#number))
+        }
+        Literal::Float(number) if number.is_infinite() => quote!(Value::from(f64::INFINITY)),
+        Literal::Float(number) => quote!(Value::from(#number)),
+        Literal::Str(text) => quote!(Value::Str(#text)),
+        Literal::List(items) => list(items.iter().map(literal)),
+    }
+}

@@ -1,0 +1,140 @@
+//! Match plans as Rust. A step with several answers is a `find_map`, which goes on while it gets `None`.
+
+use proc_macro2::{Ident, Literal, TokenStream};
+use quote::{format_ident, quote};
+
+use super::Scope;
+use crate::plan::{Each, NodeId, Place, Plan, Source, Step, Test};
+use crate::program::Rewrite;
+
+pub fn matcher(scope: &Scope, rewrite: &Rewrite) -> TokenStream {
+    let (steps, value) = (scope.steps(&rewrite.body.steps), scope.owned(&rewrite.body.value));
+    let nodes = rewrite.plan.nodes.iter().map(|&id| node(id));
+    let groups = rewrite.plan.steps.iter().filter_map(|(step, _)| match step {
+        Step::Each(each) => Some(group(each)),
+        _ => None,
+    });
+    scope.plan(&rewrite.plan, quote!(#steps graph.propose(&[#(#nodes),*], &[#(&#groups),*], #value)))
+}
+
+impl Scope<'_> {
+    fn plan(&self, plan: &Plan, success: TokenStream) -> TokenStream {
+        plan.steps.iter().rev().fold(success, |then, (step, _)| self.step(step, then))
+    }
+
+    fn step(&self, step: &Step, then: TokenStream) -> TokenStream {
+        let check = |condition: TokenStream| quote!(require(#condition)?; #then);
+        match step {
+            Step::Members(member, place, ops) => {
+                let (member, operand, ops) =
+                    (node(*member), operand(*place), ops.iter().map(|&op| self.op(op)));
+                quote!(graph.members(#operand, &[#(#ops),*]).find_map(|#member| { #then }))
+            }
+            Step::Chain(chain, top, terms) => {
+                let (chain, top, terms) = (node(*chain), node(*top), number(*terms));
+                quote!(graph.chains(#top, #terms).nodes().find_map(|#chain| { #then }))
+            }
+            Step::Arity(id, count, or_more) => {
+                let (node, count) = (node(*id), number(*count));
+                check(if *or_more {
+                    quote!(#node.arity() >= #count)
+                } else {
+                    quote!(#node.arity() == #count)
+                })
+            }
+            Step::Defaults(id, named, has_rest) => {
+                let node = node(*id);
+                check(quote!(#node.has_defaults(&[#(#named),*], #has_rest)))
+            }
+            Step::Constant(place) => {
+                let operand = operand(*place);
+                check(quote!(graph.is_constant(#operand)))
+            }
+            Step::Same(a, b) => {
+                let (a, b) = (operand(*a), operand(*b));
+                check(quote!(graph.are_same(#a, #b)))
+            }
+            Step::Enumerate(variable, ops) => {
+                let (variable, ops) = (&self.variables[*variable], ops.iter().map(|&op| self.op(op)));
+                quote!([#(#ops),*].map(Value::Op).iter().find_map(|#variable| { #then }))
+            }
+            Step::Bind(variable, part) => {
+                let (variable, part) = (&self.variables[*variable], source(part));
+                quote!(let #variable = &#part; #then)
+            }
+            Step::Test(part, test, expr) => {
+                let (part, expr) = (source(part), self.borrowed(expr));
+                check(match test {
+                    Test::Equal => quote!(runtime::is_equal(&#part, #expr)),
+                    Test::Splat => quote!(runtime::is_splat(&#part, #expr)),
+                    Test::Near => quote!(runtime::is_near(&#part, #expr)),
+                })
+            }
+            Step::Each(each) => self.each(each, then),
+        }
+    }
+
+    fn each(&self, each: &Each, then: TokenStream) -> TokenStream {
+        let conditions = each.conditions.iter().map(|condition| self.require(condition));
+        let nodes = each.plan.nodes.iter().map(|&id| node(id));
+        let items = each.lists.iter().map(|(item, _)| &self.variables[*item]);
+        let body =
+            self.plan(&each.plan, quote!(#(#conditions)* Some(Item::new(&[#(#nodes),*], &[#(#items),*]))));
+
+        let (group, item, owner, first) =
+            (group(each), node(each.node), node(each.place.0), number(each.place.1));
+        let method = if each.siblings { quote!(each_sibling) } else { quote!(each_operand) };
+        let lists = each.lists.iter().enumerate().map(|(place, (_, list))| {
+            let (list, place) = (&self.variables[*list], number(place));
+            quote!(let #list = &#group.list(#place);)
+        });
+        quote!(let #group = graph.#method(#owner, #first, |#item| { #body })?; #(#lists)* #then)
+    }
+}
+
+fn source(source: &Source) -> TokenStream {
+    match source {
+        Source::Operand(place) => {
+            let operand = operand(*place);
+            quote!(graph.value(#operand))
+        }
+        Source::Element(place) => {
+            let operand = operand(*place);
+            quote!(graph.element(#operand)?)
+        }
+        Source::Operands((id, first)) => {
+            let (node, first) = (node(*id), number(*first));
+            quote!(graph.values(#node, #first))
+        }
+        Source::ResultType => quote!(graph.result_type()),
+        Source::Op(id) => {
+            let node = node(*id);
+            quote!(#node.op())
+        }
+        Source::Attribute(id, name) => {
+            let node = node(*id);
+            quote!(#node.attribute(#name)?)
+        }
+        Source::Rest(id, named) => {
+            let node = node(*id);
+            quote!(#node.rest(&[#(#named),*]))
+        }
+    }
+}
+
+fn operand((id, index): Place) -> TokenStream {
+    let (node, index) = (node(id), number(index));
+    quote!(#node.operand(#index))
+}
+
+fn node(id: NodeId) -> Ident {
+    format_ident!("node{id}")
+}
+
+fn group(each: &Each) -> Ident {
+    format_ident!("group{}", each.node)
+}
+
+fn number(number: usize) -> Literal {
+    Literal::usize_unsuffixed(number)
+}

@@ -1,0 +1,108 @@
+//! Messages about rule files.
+
+use std::fmt;
+
+use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+
+use crate::{SourceFile, Span};
+
+/// A message about a place in a rule file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Diagnostic {
+    /// Whether it stops compilation.
+    pub severity: Severity,
+    /// What is wrong.
+    pub message: String,
+    /// Where.
+    pub span: Span,
+    /// Another place that bears on it.
+    pub related: Option<Box<(Span, String)>>,
+    /// What to do about it.
+    pub help: Option<String>,
+}
+
+/// How bad a [`Diagnostic`] is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Severity {
+    /// The files do not compile.
+    Error,
+    /// They compile, but probably not to what was meant.
+    Warning,
+}
+
+/// Every error in some rule files. It displays them with their source lines.
+#[derive(Debug)]
+pub struct Errors {
+    /// The files that the spans refer to.
+    pub files: Vec<SourceFile>,
+    /// The errors, in source order.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+impl Diagnostic {
+    /// An error at `span`.
+    pub fn error(span: Span, message: impl Into<String>) -> Self {
+        Self { severity: Severity::Error, message: message.into(), span, related: None, help: None }
+    }
+
+    /// A warning at `span`.
+    pub fn warning(span: Span, message: impl Into<String>) -> Self {
+        Self { severity: Severity::Warning, ..Self::error(span, message) }
+    }
+
+    /// Adds advice.
+    pub fn help(self, help: impl Into<String>) -> Self {
+        Self { help: Some(help.into()), ..self }
+    }
+
+    /// Points at a second place.
+    pub fn related(self, span: Span, label: impl Into<String>) -> Self {
+        Self { related: Some(Box::new((span, label.into()))), ..self }
+    }
+
+    /// Suggests the known name that is closest to a misspelt one, if any is close.
+    pub fn suggest<'a>(self, misspelt: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
+        match Self::closest(misspelt, known) {
+            Some(name) => self.help(format!("did you mean `{name}`?")),
+            None => self,
+        }
+    }
+
+    /// The known name that `misspelt` is most likely meant to be.
+    pub fn closest<'a>(misspelt: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+        let distances = known.into_iter().map(|name| (strsim::osa_distance(misspelt, name), name));
+        distances.filter(|&(distance, _)| distance <= misspelt.len().div_ceil(3)).min().map(|(_, name)| name)
+    }
+
+    /// The message with its file, line, source text and caret.
+    pub fn render(&self, files: &[SourceFile]) -> String {
+        let snippet = |span: Span| {
+            let file = &files[span.file];
+            Snippet::source(&file.text).path(file.path.to_string_lossy())
+        };
+        let level = if self.severity == Severity::Error { Level::ERROR } else { Level::WARNING };
+        let mut primary =
+            snippet(self.span).annotation(AnnotationKind::Primary.span(self.span.start..self.span.end));
+        let mut elsewhere = None;
+        if let Some((span, label)) = self.related.as_deref() {
+            let context = AnnotationKind::Context.span(span.start..span.end).label(label);
+            if span.file == self.span.file {
+                primary = primary.annotation(context);
+            } else {
+                elsewhere = Some(snippet(*span).annotation(context));
+            }
+        }
+        let help = self.help.iter().map(|help| Level::HELP.message(help));
+        let group = level.primary_title(&self.message).element(primary).elements(elsewhere).elements(help);
+        Renderer::plain().render(&[group])
+    }
+}
+
+impl fmt::Display for Errors {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let rendered: Vec<String> = self.diagnostics.iter().map(|error| error.render(&self.files)).collect();
+        f.write_str(&rendered.join("\n\n"))
+    }
+}
+
+impl std::error::Error for Errors {}

@@ -1,0 +1,265 @@
+//! Match plans: a rule as a list of small steps, the cheap ones first.
+//!
+//! Generated Rust and the interpreter both follow the plan step by step, which keeps them equal.
+
+use std::collections::HashMap;
+
+use crate::catalog::{Need, OpId};
+use crate::program::{
+    self, Expr, ExprKind, MoreOperands, OpPattern, Pattern, PatternKind, Repetition, Rewrite, VariableId,
+};
+use crate::{Span, Type};
+
+/// A matched op, numbered from the root, which is 0.
+pub type NodeId = usize;
+
+/// An operand of a matched op.
+pub type Place = (NodeId, usize);
+
+/// Steps to take in order. One that has several answers runs the steps after it for each.
+#[derive(Debug, Default)]
+pub struct Plan {
+    /// Each step, with the text that it comes from.
+    pub steps: Vec<(Step, Span)>,
+    /// The ops that it has matched when all steps succeed.
+    pub nodes: Vec<NodeId>,
+}
+
+/// A step of a [`Plan`].
+#[derive(Debug)]
+pub enum Step {
+    /// The node is each of these ops that computes the operand, in each order of its operands.
+    Members(NodeId, Place, Vec<OpId>),
+    /// The first node is each reading of the second as a chain of this many terms.
+    Chain(NodeId, NodeId, usize),
+    /// The node has this many operands, or more if the flag is set.
+    Arity(NodeId, usize, bool),
+    /// The node's attributes hold their defaults, but for these and, if the flag is set, what a rest binder takes.
+    Defaults(NodeId, Vec<String>, bool),
+    /// The operand is a constant.
+    Constant(Place),
+    /// The operands are the same value.
+    Same(Place, Place),
+    /// The variable is each of these ops.
+    Enumerate(VariableId, Vec<OpId>),
+    /// Sets a variable from the match.
+    Bind(VariableId, Source),
+    /// A part of the match passes a test against an expression.
+    Test(Source, Test, Expr),
+    /// Several values match a plan of their own.
+    Each(Box<Each>),
+}
+
+/// A part of a match.
+#[derive(Clone, Debug)]
+pub enum Source {
+    /// An operand.
+    Operand(Place),
+    /// The list of operands from this one on.
+    Operands(Place),
+    /// The one element of a constant operand. It fails if they differ.
+    Element(Place),
+    /// The type of the root's result.
+    ResultType,
+    /// Which op the node is.
+    Op(NodeId),
+    /// An attribute.
+    Attribute(NodeId, String),
+    /// The attributes that a rest binder takes, when the pattern names these.
+    Rest(NodeId, Vec<String>),
+}
+
+/// How a part of a match is compared.
+#[derive(Clone, Copy, Debug)]
+pub enum Test {
+    /// It is the same.
+    Equal,
+    /// Every element is this number.
+    Splat,
+    /// Every element is this number, as far as its type can tell.
+    Near,
+}
+
+/// A repeated match. Only the first way in which each value matches is used.
+#[derive(Debug)]
+pub struct Each {
+    /// The operand to start from.
+    pub place: Place,
+    /// If set, the users of that operand that match; else that operand and those after it, which all must.
+    pub siblings: bool,
+    /// The sibling, or a stand-in whose only operand is the value.
+    pub node: NodeId,
+    /// What each matches.
+    pub plan: Plan,
+    /// What else must hold of each.
+    pub conditions: Vec<Expr>,
+    /// Each variable of that plan, and the variable that lists what it was for each value.
+    pub lists: Vec<(VariableId, VariableId)>,
+}
+
+/// Plans the pattern of `rewrite`. Its body follows the last step.
+pub(crate) fn plan(rewrite: &Rewrite) -> Plan {
+    let mut node_count = 1;
+    let mut planner = Planner::new(&mut node_count);
+    for &variable in &rewrite.enumerated {
+        let program::Variable { ty, span, .. } = &rewrite.body.variables[variable];
+        if let Type::Op(ops) = ty {
+            planner.later.push((Step::Enumerate(variable, ops.clone()), *span));
+        }
+    }
+    planner.later.extend(rewrite.result.map(|result| (Step::Bind(result, Source::ResultType), rewrite.span)));
+    planner.root(&rewrite.pattern, 0);
+    if let Some(siblings) = &rewrite.siblings {
+        planner.each(&siblings.each, (0, siblings.operand), Some(&siblings.conditions));
+    }
+    planner.finish()
+}
+
+/// How many levels below its root a pattern looks.
+pub(crate) fn depth(pattern: &Pattern) -> usize {
+    let Some(op) = pattern.op() else { return 0 };
+    let repeated = op.more.iter().filter_map(|more| match more {
+        MoreOperands::Each(each) => Some(&each.pattern),
+        MoreOperands::List(_) => None,
+    });
+    let levels = if op.is_chain { op.operands.len() - 1 } else { 1 };
+    levels + op.operands.iter().chain(repeated).map(depth).max().unwrap_or(0)
+}
+
+/// What the root's first operands must be.
+pub(crate) fn needs(root: &OpPattern) -> Vec<Need> {
+    let need = |pattern: &Pattern| match pattern.op() {
+        Some(op) => Need::Op(op.ops.clone()),
+        None if pattern.needs_constant() => Need::Constant,
+        None => Need::Anything,
+    };
+    if root.is_chain { Vec::new() } else { root.operands.iter().map(need).collect() }
+}
+
+struct Planner<'a> {
+    node_count: &'a mut usize,
+    /// Steps that look at the graph's structure alone.
+    first: Plan,
+    /// Steps that make values.
+    later: Vec<(Step, Span)>,
+    places: HashMap<VariableId, Place>,
+}
+
+impl<'a> Planner<'a> {
+    fn new(node_count: &'a mut usize) -> Self {
+        Self { node_count, first: Plan::default(), later: Vec::new(), places: HashMap::new() }
+    }
+
+    fn finish(mut self) -> Plan {
+        self.first.steps.append(&mut self.later);
+        self.first
+    }
+
+    fn new_node(&mut self) -> NodeId {
+        *self.node_count += 1;
+        *self.node_count - 1
+    }
+
+    fn root(&mut self, pattern: &Pattern, node: NodeId) {
+        if let Some(op) = pattern.op() {
+            self.op(op, node, pattern.span);
+        }
+    }
+
+    fn op(&mut self, op: &OpPattern, mut node: NodeId, span: Span) {
+        let named: Vec<String> = op.attributes.iter().map(|(name, _)| name.clone()).collect();
+        self.first.steps.push((Step::Defaults(node, named.clone(), op.rest.is_some()), span));
+        if op.is_chain {
+            let chain = self.new_node();
+            self.first.steps.push((Step::Chain(chain, node, op.operands.len()), span));
+            node = chain;
+        } else {
+            self.first.steps.push((Step::Arity(node, op.operands.len(), op.more.is_some()), span));
+        }
+        self.first.nodes.push(node);
+        self.leaf(&op.choice, Source::Op(node));
+        for (index, operand) in op.operands.iter().enumerate() {
+            if operand.needs_constant() {
+                self.first.steps.push((Step::Constant((node, index)), operand.span));
+            }
+        }
+        for (index, operand) in op.operands.iter().enumerate() {
+            self.operand(operand, (node, index));
+        }
+        match &op.more {
+            Some(MoreOperands::List(list)) => self.leaf(list, Source::Operands((node, op.operands.len()))),
+            Some(MoreOperands::Each(each)) => self.each(each, (node, op.operands.len()), None),
+            None => {}
+        }
+        for (name, pattern) in &op.attributes {
+            self.leaf(pattern, Source::Attribute(node, name.clone()));
+        }
+        if let Some(rest) = &op.rest {
+            self.leaf(rest, Source::Rest(node, named));
+        }
+    }
+
+    fn operand(&mut self, pattern: &Pattern, place: Place) {
+        let (span, source) = (pattern.span, Source::Operand(place));
+        match &pattern.kind {
+            PatternKind::Bind(variable, inner) => {
+                self.places.insert(*variable, place);
+                self.later.push((Step::Bind(*variable, source), span));
+                self.operand(inner, place);
+            }
+            PatternKind::Equal(Expr { kind: ExprKind::Variable(variable), .. })
+                if self.places.contains_key(variable) =>
+            {
+                self.first.steps.push((Step::Same(self.places[variable], place), span));
+            }
+            PatternKind::Splat(element) => match &element.kind {
+                PatternKind::Equal(number) => {
+                    self.later.push((Step::Test(source, Test::Splat, number.clone()), span))
+                }
+                _ => self.leaf(element, Source::Element(place)),
+            },
+            PatternKind::Near(number) => {
+                self.later.push((Step::Test(source, Test::Near, number.clone()), span))
+            }
+            PatternKind::Op(op) => {
+                let node = self.new_node();
+                self.first.steps.push((Step::Members(node, place, op.ops.clone()), span));
+                self.op(op, node, span);
+            }
+            _ => self.leaf(pattern, source),
+        }
+    }
+
+    fn leaf(&mut self, pattern: &Pattern, source: Source) {
+        match &pattern.kind {
+            PatternKind::Bind(variable, _) => self.later.push((Step::Bind(*variable, source), pattern.span)),
+            PatternKind::Equal(expr) => {
+                self.later.push((Step::Test(source, Test::Equal, expr.clone()), pattern.span))
+            }
+            _ => {}
+        }
+    }
+
+    fn each(&mut self, repetition: &Repetition, place: Place, siblings: Option<&[Expr]>) {
+        let (node, pattern) = (self.new_node(), &repetition.pattern);
+        let mut inner = Planner::new(self.node_count);
+        if siblings.is_some() {
+            inner.root(pattern, node);
+        } else {
+            inner
+                .first
+                .steps
+                .extend(pattern.needs_constant().then_some((Step::Constant((node, 0)), pattern.span)));
+            inner.operand(pattern, (node, 0));
+        }
+        let each = Each {
+            place,
+            siblings: siblings.is_some(),
+            node,
+            plan: inner.finish(),
+            conditions: siblings.unwrap_or_default().to_vec(),
+            lists: repetition.lists.clone(),
+        };
+        self.later.push((Step::Each(Box::new(each)), pattern.span));
+    }
+}

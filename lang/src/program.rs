@@ -1,0 +1,318 @@
+//! Checked rule files: every name resolved, every expression typed.
+
+use std::ops::Range;
+
+use crate::catalog::{Catalog, FunctionId, Literal, OpId};
+use crate::plan::Plan;
+use crate::{SourceFile, Span, Type};
+
+/// A variable's place in the list of its rule or function.
+pub type VariableId = usize;
+
+/// A set of checked rule files.
+#[derive(Debug, Default)]
+pub struct Program {
+    /// The prelude, then the files of each layer.
+    pub files: Vec<SourceFile>,
+    /// The declarations and rules.
+    pub catalog: Catalog,
+    /// The functions, with the clauses of ops among them.
+    pub functions: Vec<Function>,
+    /// What each of [`Catalog::directions`] matches and builds.
+    pub rewrites: Vec<Rewrite>,
+    /// The places in [`Catalog::rules`] of the rules of each layer.
+    pub layers: Vec<Range<usize>>,
+}
+
+/// A function.
+#[derive(Debug)]
+pub struct Function {
+    /// Its name; for a clause, the op's and the clause's.
+    pub name: String,
+    /// The `///` lines above it.
+    pub comment: String,
+    /// Where its name is.
+    pub span: Span,
+    /// The types of its parameters, which are its body's first variables.
+    pub parameters: Vec<Type>,
+    /// The type of its result.
+    pub result: Type,
+    /// Its definition, unless it is `extern`.
+    pub body: Option<Body>,
+}
+
+/// Steps that lead to a value.
+#[derive(Debug)]
+pub struct Body {
+    /// Every variable, those of parameters and patterns too.
+    pub variables: Vec<Variable>,
+    /// The `let`s and guards, in order.
+    pub steps: Vec<Step>,
+    /// The result.
+    pub value: Expr,
+}
+
+/// A variable.
+#[derive(Clone, Debug)]
+pub struct Variable {
+    /// Its name.
+    pub name: String,
+    /// Its type.
+    pub ty: Type,
+    /// Where it is bound.
+    pub span: Span,
+    /// Whether anything reads it.
+    pub used: bool,
+}
+
+/// A step of a [`Body`].
+#[derive(Debug)]
+pub enum Step {
+    /// `let`
+    Let(VariableId, Expr),
+    /// `if`
+    If(Expr),
+}
+
+/// One direction of a rule.
+#[derive(Debug)]
+pub struct Rewrite {
+    /// Where the rule is.
+    pub span: Span,
+    /// What it matches.
+    pub pattern: Pattern,
+    /// For an `each` rule, how the root's siblings are found.
+    pub siblings: Option<Siblings>,
+    /// Families that no op of the pattern chooses from, so that each member is tried.
+    pub enumerated: Vec<VariableId>,
+    /// The variable `result`, if the rule reads it.
+    pub result: Option<VariableId>,
+    /// Its guards and its replacement: a value, or for an `each` rule a list with one for each sibling.
+    pub body: Body,
+    /// The order in which to match.
+    pub plan: Plan,
+}
+
+/// The roots of an `each` rule.
+#[derive(Debug)]
+pub struct Siblings {
+    /// The operand of the root whose users are the candidates.
+    pub operand: usize,
+    /// What each must match.
+    pub each: Repetition,
+    /// What else must hold of each.
+    pub conditions: Vec<Expr>,
+}
+
+/// What a value or an attribute must be like.
+#[derive(Debug)]
+pub struct Pattern {
+    /// What it asks.
+    pub kind: PatternKind,
+    /// Where it is.
+    pub span: Span,
+}
+
+/// What a [`Pattern`] asks.
+#[derive(Debug)]
+pub enum PatternKind {
+    /// `_`
+    Any,
+    /// `x` where it first occurs, `const x`, or `x @ pattern`.
+    Bind(VariableId, Box<Pattern>),
+    /// `x` again, or an expression that an attribute must equal.
+    Equal(Expr),
+    /// Any constant.
+    Constant,
+    /// `splat(pattern)`: a constant with all elements equal. `Bind` gets that element, and `Equal` tests it.
+    Splat(Box<Pattern>),
+    /// `near(number)`
+    Near(Expr),
+    /// An op. `op(...)[i]` is the op [`RESULT`](crate::catalog::RESULT) around it.
+    Op(Box<OpPattern>),
+}
+
+/// An op with its operands and attributes.
+#[derive(Debug)]
+pub struct OpPattern {
+    /// The ops that it may be.
+    pub ops: Vec<OpId>,
+    /// `Bind` or `Equal` on which op it is, for a family.
+    pub choice: Pattern,
+    /// Its first operands.
+    pub operands: Vec<Pattern>,
+    /// The operands are the terms of a chain of this binary op.
+    pub is_chain: bool,
+    /// What follows those operands.
+    pub more: Option<MoreOperands>,
+    /// The attributes that it names.
+    pub attributes: Vec<(String, Pattern)>,
+    /// The rest binder. Without one, the other attributes must hold their defaults.
+    pub rest: Option<Pattern>,
+}
+
+/// The end of an operand list.
+#[derive(Debug)]
+pub enum MoreOperands {
+    /// `..xs`, a pattern for the list.
+    List(Pattern),
+    /// `..pattern`, a pattern for each.
+    Each(Repetition),
+}
+
+/// A pattern that several values match.
+#[derive(Debug)]
+pub struct Repetition {
+    /// What each matches.
+    pub pattern: Pattern,
+    /// Each variable of the pattern, and the variable that lists what it was for each value.
+    pub lists: Vec<(VariableId, VariableId)>,
+}
+
+/// An expression.
+#[derive(Clone, Debug)]
+pub struct Expr {
+    /// What it computes.
+    pub kind: ExprKind,
+    /// Its type.
+    pub ty: Type,
+    /// Where it is.
+    pub span: Span,
+}
+
+/// What an [`Expr`] computes. Any of them may fail, and so does what needs its value.
+#[derive(Clone, Debug)]
+pub enum ExprKind {
+    /// A value that is written out.
+    Literal(Literal),
+    /// An element type, such as `f32`, by its MLIR name.
+    ElementType(String),
+    /// An op as a value.
+    Op(OpId),
+    /// A variable.
+    Variable(VariableId),
+    /// `fail`
+    Fail,
+    /// `[a, b]`
+    List(Vec<Expr>),
+    /// `[item for variable in list if filter]`
+    #[allow(missing_docs, reason = "the line above names them")]
+    Comprehension { item: Box<Expr>, variable: VariableId, list: Box<Expr>, filter: Option<Box<Expr>> },
+    /// A call of a function.
+    Call(FunctionId, Vec<Expr>),
+    /// An operator, with all operands evaluated.
+    Operator(Operator, Vec<Expr>),
+    /// `if`; also `&&`, `||` and `match`.
+    If(Box<Expr>, Box<Expr>, Box<Expr>),
+    /// The first, or the second if the first fails.
+    Otherwise(Box<Expr>, Box<Expr>),
+    /// A new op.
+    Build(Box<Build>),
+}
+
+/// A new op. It gives a value or, if the op has several results, a list.
+#[derive(Clone, Debug)]
+pub struct Build {
+    /// Which op.
+    pub op: Expr,
+    /// A list of values.
+    pub operands: Expr,
+    /// The attributes that it names.
+    pub attributes: Vec<(String, Expr)>,
+    /// More attributes, from a rest binder.
+    pub rest: Option<Expr>,
+    /// What the op's declaration sees as `result`: the type after `as`, or the matched type for the outermost op.
+    pub result_type: Option<Expr>,
+}
+
+/// An operator. Its name in lower case is that of the function that computes it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs, reason = "the names say it")]
+pub enum Operator {
+    Add,
+    Sub,
+    Mul,
+    Div,
+    Rem,
+    Neg,
+    Not,
+    And,
+    Or,
+    Xor,
+    Eq,
+    Ne,
+    Lt,
+    Le,
+    Gt,
+    Ge,
+    Join,
+    Contains,
+    Index,
+    Slice,
+}
+
+impl Function {
+    /// Whether the prelude declares it.
+    pub fn is_builtin(&self) -> bool {
+        self.span.file == 0
+    }
+}
+
+impl Body {
+    /// The expressions of its steps, then its value.
+    pub fn expressions(&self) -> impl Iterator<Item = &Expr> {
+        self.steps.iter().map(|(Step::Let(_, expr) | Step::If(expr))| expr).chain([&self.value])
+    }
+}
+
+impl Expr {
+    /// The expressions directly inside this one.
+    pub fn children(&self) -> Vec<&Expr> {
+        match &self.kind {
+            ExprKind::List(items) | ExprKind::Call(_, items) | ExprKind::Operator(_, items) => {
+                items.iter().collect()
+            }
+            ExprKind::Comprehension { item, list, filter, .. } => {
+                [&**list, item].into_iter().chain(filter.as_deref()).collect()
+            }
+            ExprKind::If(condition, yes, no) => vec![condition, yes, no],
+            ExprKind::Otherwise(first, second) => vec![first, second],
+            ExprKind::Build(build) => {
+                let attributes = build.attributes.iter().map(|(_, value)| value);
+                [&build.op, &build.operands]
+                    .into_iter()
+                    .chain(attributes)
+                    .chain(&build.rest)
+                    .chain(&build.result_type)
+                    .collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    /// This expression and all inside it.
+    pub fn descendants(&self) -> impl Iterator<Item = &Expr> {
+        let mut pending = vec![self];
+        std::iter::from_fn(move || pending.pop().inspect(|expr| pending.extend(expr.children())))
+    }
+}
+
+impl Pattern {
+    /// The op that this matches, looking through `x @`.
+    pub fn op(&self) -> Option<&OpPattern> {
+        match &self.kind {
+            PatternKind::Op(op) => Some(op),
+            PatternKind::Bind(_, inner) => inner.op(),
+            _ => None,
+        }
+    }
+
+    /// Whether only constants match it.
+    pub fn needs_constant(&self) -> bool {
+        match &self.kind {
+            PatternKind::Constant | PatternKind::Splat(_) | PatternKind::Near(_) => true,
+            PatternKind::Bind(_, inner) => inner.needs_constant(),
+            _ => false,
+        }
+    }
+}

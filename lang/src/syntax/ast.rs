@@ -1,0 +1,192 @@
+//! Rule files as written. Patterns are parsed as expressions, since `<=>` reads each side both ways.
+
+use crate::Span;
+use crate::catalog::{Count, Literal};
+use crate::program::Operator;
+
+#[derive(Clone, Debug)]
+pub struct Name {
+    pub text: String,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub enum Item {
+    ImportPath(Name),
+    ImportBuiltin(Name),
+    Dialect(Name, Vec<Clause>),
+    Op(Op),
+    Family(Name, Vec<Name>),
+    Function(Function),
+    Rule(Rule),
+    Template(Template),
+    Use(Use),
+    /// Text with a syntax error in it.
+    Broken(Span),
+}
+
+#[derive(Debug)]
+pub struct Op {
+    pub name: Name,
+    pub operands: Vec<(Name, Count)>,
+    pub attributes: Vec<Attribute>,
+    pub results: Option<Vec<(Name, Count)>>,
+    pub clauses: Vec<Clause>,
+}
+
+#[derive(Debug)]
+pub struct Attribute {
+    pub modifier: Option<Name>,
+    pub name: Name,
+    pub kind: Expr,
+    pub default: Option<Expr>,
+}
+
+#[derive(Debug)]
+pub struct Clause {
+    pub name: Name,
+    pub value: Option<Expr>,
+}
+
+#[derive(Debug)]
+pub struct Function {
+    pub comment: String,
+    pub name: Name,
+    pub parameters: Vec<(Name, Type)>,
+    pub result: Type,
+    pub body: Option<(Vec<Step>, Expr)>,
+}
+
+/// A name inside `lists` pairs of brackets.
+#[derive(Debug)]
+pub struct Type {
+    pub name: Name,
+    pub lists: usize,
+}
+
+#[derive(Debug)]
+pub struct Rule {
+    pub comment: String,
+    pub modifiers: Vec<Name>,
+    pub name: Name,
+    pub left: Expr,
+    /// What the roots of an `each` rule have in common; empty for other rules.
+    pub sharing: Vec<Expr>,
+    pub steps: Vec<Step>,
+    pub arrow: Arrow,
+    pub right: Expr,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Arrow {
+    Forward,
+    Normalizing,
+    Both,
+}
+
+#[derive(Debug)]
+pub struct Template {
+    pub name: Name,
+    pub parameters: Vec<Name>,
+    pub rules: Vec<Rule>,
+}
+
+#[derive(Debug)]
+pub struct Use {
+    pub template: Name,
+    pub arguments: Vec<Name>,
+    pub prefix: Option<Name>,
+}
+
+#[derive(Debug)]
+pub enum Step {
+    Let(Name, Expr),
+    If(Expr),
+}
+
+#[derive(Clone, Debug)]
+pub struct Expr {
+    pub kind: ExprKind,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum ExprKind {
+    Literal(Literal),
+    Name(String),
+    List(Vec<Argument>),
+    Comprehension { item: Box<Expr>, variable: Name, list: Box<Expr>, filter: Option<Box<Expr>> },
+    Call(Box<Call>),
+    Operator(Operator, Vec<Expr>),
+    And(Box<Expr>, Box<Expr>),
+    Or(Box<Expr>, Box<Expr>),
+    Otherwise(Box<Expr>, Box<Expr>),
+    If(Box<Expr>, Box<Expr>, Box<Expr>),
+    Match(Box<Expr>, Vec<(Expr, Expr)>),
+    Const(Name),
+    Bind(Name, Box<Expr>),
+}
+
+/// A function call, or an op with its operands.
+#[derive(Clone, Debug)]
+pub struct Call {
+    pub callee: Name,
+    pub arguments: Vec<Argument>,
+    pub fields: Vec<Field>,
+    pub result_type: Option<Expr>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Argument {
+    pub spread: bool,
+    pub value: Expr,
+}
+
+#[derive(Clone, Debug)]
+pub enum Field {
+    Named(Name, Expr),
+    /// `..name`, or `..` alone.
+    Rest(Name),
+}
+
+impl Expr {
+    pub fn new(file: usize, start: usize, kind: ExprKind, end: usize) -> Self {
+        Self { kind, span: Span { file, start, end } }
+    }
+
+    pub fn named(name: &Name) -> Self {
+        let literal = match name.text.as_str() {
+            "true" => Literal::Bool(true),
+            "false" => Literal::Bool(false),
+            "none" => Literal::None,
+            "inf" => Literal::Float(f64::INFINITY),
+            text => return Self { kind: ExprKind::Name(text.to_owned()), span: name.span },
+        };
+        Self { kind: ExprKind::Literal(literal), span: name.span }
+    }
+
+    pub fn as_name(&self) -> Option<Name> {
+        match &self.kind {
+            ExprKind::Name(text) => Some(Name { text: text.clone(), span: self.span }),
+            _ => None,
+        }
+    }
+
+    /// The value of a number, string, Boolean or list that is written out.
+    pub fn as_literal(&self) -> Option<Literal> {
+        match &self.kind {
+            ExprKind::Literal(literal) => Some(literal.clone()),
+            ExprKind::List(items) => {
+                let literals = items.iter().map(|item| item.value.as_literal().filter(|_| !item.spread));
+                literals.collect::<Option<_>>().map(Literal::List)
+            }
+            ExprKind::Operator(Operator::Neg, operands) => match operands[0].as_literal()? {
+                Literal::Int(number) => Some(Literal::Int(-number)),
+                Literal::Float(number) => Some(Literal::Float(-number)),
+                _ => None,
+            },
+            _ => None,
+        }
+    }
+}
