@@ -3,20 +3,27 @@
 //! A [`Module`] owns everything in arenas and hands out small ids. Nothing here knows what an op computes.
 
 mod attribute;
+mod clone;
 mod dominance;
 mod elements;
 mod error;
+mod function;
 mod location;
 mod module;
+mod symbols;
 mod types;
 mod verify;
 
 pub use attribute::{Attribute, Dictionary};
+pub use clone::Mapping;
 pub use dominance::Dominance;
 pub use elements::Elements;
 pub use error::Error;
+pub(crate) use function::pick;
+pub use function::{Function, Parameter};
 pub use location::Location;
 pub use module::{Block, BlockId, Module, Op, OpId, Region, RegionId, ValueId, ValueOwner};
+pub use symbols::SymbolTable;
 pub use types::{DYNAMIC, FloatKind, Quantized, Signedness, Type, TypeKind};
 pub use verify::verify;
 
