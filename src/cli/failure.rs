@@ -1,0 +1,86 @@
+//! Why a command failed, as the user reads it.
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+
+use crate::ir::{Error, Location, Name};
+
+/// The most bytes of a source line that are shown on each side of the caret. A line may hold megabytes.
+const CONTEXT: usize = 60;
+
+/// A message for standard error. Its colours are dropped unless that is a terminal.
+#[derive(Debug)]
+pub struct Failure(String);
+
+impl Failure {
+    pub fn new(message: impl Into<String>) -> Self {
+        Self::render(Group::with_title(Level::ERROR.primary_title(message.into())))
+    }
+
+    pub fn with_help(message: impl Into<String>, help: &str) -> Self {
+        Self::render(Level::ERROR.primary_title(message.into()).element(Level::HELP.message(help)))
+    }
+
+    /// An error in the module that was read from `file`, whose contents are `source`.
+    pub fn located(error: &Error, file: Name, source: &[u8]) -> Self {
+        let title = Level::ERROR.primary_title(&error.message);
+        let position = error.location.position().filter(|&(_, line, _)| line > 0);
+        let Some((path, line, column)) =
+            position.map(|(path, line, column)| (path, line as usize, column as usize))
+        else {
+            let name = name_of(&error.location).map(|name| Level::NOTE.message(format!("at \"{name}\"")));
+            return Self::render(title.element(Origin::path(file.as_str())).elements(name));
+        };
+        let origin = Origin::path(path.as_str()).line(line).char_column(column);
+        let group = title.element(origin);
+        let text = source.split(|&byte| byte == b'\n').nth(line - 1).filter(|_| path == file);
+        let Some((shown, caret)) = text.and_then(|text| excerpt(text, column.saturating_sub(1))) else {
+            let input =
+                (path != file).then(|| Level::NOTE.message(format!("this location is recorded in {file}")));
+            return Self::render(group.elements(input));
+        };
+        let snippet =
+            Snippet::source(shown).line_start(line).annotation(AnnotationKind::Primary.span(caret..caret));
+        Self::render(group.element(snippet))
+    }
+
+    /// Both messages.
+    pub fn and(self, other: Self) -> Self {
+        Self(self.0 + "\n" + &other.0)
+    }
+
+    pub fn report(self) -> ExitCode {
+        // If standard error is closed, the exit status is all that is left to say.
+        let _ = writeln!(anstream::stderr(), "{}", self.0);
+        ExitCode::FAILURE
+    }
+
+    fn render(group: Group) -> Self {
+        Self(Renderer::styled().render(&[group]))
+    }
+}
+
+/// The part of `line` around `offset`, and where that offset is in it. `None` for binary data.
+fn excerpt(line: &[u8], offset: usize) -> Option<(String, usize)> {
+    let (before, after) = line.strip_suffix(b"\r").unwrap_or(line).split_at_checked(offset)?;
+    let (hidden_before, before) = before.split_at(before.len().saturating_sub(CONTEXT));
+    let (after, hidden_after) = after.split_at(after.len().min(CONTEXT));
+    if before.contains(&0) || after.contains(&0) {
+        return None;
+    }
+    let dots = |hidden: &[u8]| if hidden.is_empty() { "" } else { "..." };
+    let before = dots(hidden_before).to_owned() + &String::from_utf8_lossy(before);
+    Some((format!("{before}{}{}", String::from_utf8_lossy(after), dots(hidden_after)), before.len()))
+}
+
+/// Models name their ops, and have no lines.
+fn name_of(location: &Location) -> Option<Name> {
+    match location {
+        Location::Named(named) => Some(named.0),
+        Location::CallSite(call) => name_of(&call.0),
+        Location::Fused(fused) => fused.1.iter().find_map(name_of),
+        _ => None,
+    }
+}

@@ -1,0 +1,87 @@
+//! The way of a module from an input file to an output file, which `opt` and `print` share.
+
+use std::path::PathBuf;
+
+use super::input::{Input, Part, SPLIT_MARKER};
+use super::{Failure, expectations, output};
+use crate::ir::{Error, Module};
+use crate::text::{self, PrintOptions};
+
+const MLIR_OPT: &str = "As in mlir-opt";
+
+#[derive(clap::Args)]
+pub struct Files {
+    /// MLIR text or a .tflite model; - is standard input.
+    #[arg(default_value = "-", value_name = "FILE")]
+    input: PathBuf,
+    /// Where to write; - is standard output. A file is replaced whole or not at all.
+    #[arg(short, long, default_value = "-", value_name = "FILE")]
+    output: PathBuf,
+    /// Write every op in the generic form.
+    #[arg(long, visible_alias = "mlir-print-op-generic")]
+    generic: bool,
+    /// Write locations.
+    #[arg(long, help_heading = MLIR_OPT)]
+    mlir_print_debuginfo: bool,
+    /// Treat each part between `// -----` lines as a module of its own.
+    #[arg(long, help_heading = MLIR_OPT)]
+    split_input_file: bool,
+    /// Succeed if the errors are exactly those that `expected-error` comments announce.
+    #[arg(long, help_heading = MLIR_OPT)]
+    verify_diagnostics: bool,
+    /// Use one thread. The output is the same.
+    #[arg(long, help_heading = MLIR_OPT)]
+    mlir_disable_threading: bool,
+    /// No effect: unknown dialects are always allowed.
+    #[arg(long, help_heading = MLIR_OPT)]
+    allow_unregistered_dialect: bool,
+}
+
+impl Files {
+    /// Reads the input, passes each module in it through `change`, and writes the output unless one fails.
+    pub fn process(&self, mut change: impl FnMut(&mut Module) -> Result<(), Error>) -> Result<(), Failure> {
+        if self.mlir_disable_threading {
+            let pool = rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build_global();
+            pool.map_err(|error| Failure::new(format!("cannot disable threading: {error}")))?;
+        }
+        let input = Input::read(&self.input)?;
+        let parts = if self.split_input_file { input.split() } else { vec![input.whole()] };
+        let (mut written, mut failures, count) = (vec![], vec![], parts.len());
+        for (index, part) in parts.into_iter().enumerate() {
+            if index > 0 {
+                written.extend([SPLIT_MARKER.as_bytes(), b"\n"].concat());
+            }
+            let outcome = part.parse().and_then(|mut module| {
+                change(&mut module)?;
+                let bytes = self.encode(&module);
+                if count == 1 {
+                    // The process is about to end, which frees a large module faster than dropping it.
+                    std::mem::forget(module);
+                }
+                bytes
+            });
+            failures
+                .extend(self.errors(&part, outcome.as_ref().err()).iter().map(|error| input.failure(error)));
+            match outcome {
+                Ok(bytes) if written.is_empty() => written = bytes,
+                Ok(bytes) => written.extend(bytes),
+                Err(_) => {}
+            }
+        }
+        failures.into_iter().reduce(Failure::and).map_or_else(|| output::write(&self.output, &written), Err)
+    }
+
+    fn encode(&self, module: &Module) -> Result<Vec<u8>, Error> {
+        let options = PrintOptions { generic: self.generic, debug_info: self.mlir_print_debuginfo };
+        Ok(text::print(module, &options).into_bytes())
+    }
+
+    /// What to report about a part whose processing ended in `error`, or in none.
+    fn errors(&self, part: &Part, error: Option<&Error>) -> Vec<Error> {
+        if self.verify_diagnostics {
+            expectations::mismatches(part, error)
+        } else {
+            error.cloned().into_iter().collect()
+        }
+    }
+}

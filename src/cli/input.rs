@@ -1,0 +1,93 @@
+//! Reading a file or standard input, and the modules in it.
+
+use std::io::{self, IsTerminal, Read};
+use std::path::Path;
+
+use bytes::Bytes;
+
+use super::{Failure, foreign};
+use crate::ir::{self, Error, Location, Module, Name};
+use crate::text::{self, ParseOptions};
+
+/// The line between the modules of a split file.
+pub const SPLIT_MARKER: &str = "// -----";
+
+/// The contents of a file, in a format that may be ours.
+pub struct Input {
+    name: Name,
+    bytes: Bytes,
+}
+
+/// The bytes of one module.
+pub struct Part {
+    pub file: Name,
+    pub bytes: Bytes,
+    /// The number of lines before it in the file.
+    pub line_offset: u32,
+}
+
+impl Input {
+    /// Reads `path`, or standard input for `-`.
+    pub fn read(path: &Path) -> Result<Self, Failure> {
+        let (name, bytes) = match path.to_string_lossy() {
+            name if name == "-" => ("<stdin>".into(), read_stdin()),
+            name => (Name::from(&name), std::fs::read(path)),
+        };
+        if let Some(format) = foreign::recognize(path, bytes.as_deref().unwrap_or_default()) {
+            return Err(Failure::with_help(format!("{name} is {}", format.description), format.advice));
+        }
+        let bytes = Bytes::from(bytes.map_err(|error| Failure::new(format!("cannot read {name}: {error}")))?);
+        let mark = "\u{feff}".as_bytes();
+        Ok(Self { name, bytes: bytes.slice(if bytes.starts_with(mark) { mark.len() } else { 0 }..) })
+    }
+
+    pub fn whole(&self) -> Part {
+        Part { file: self.name, bytes: self.bytes.clone(), line_offset: 0 }
+    }
+
+    /// The parts between marker lines.
+    pub fn split(&self) -> Vec<Part> {
+        let (mut parts, mut rest, mut length) = (vec![], self.whole(), 0);
+        for (line, number) in self.bytes.split_inclusive(|&byte| byte == b'\n').zip(1..) {
+            length += line.len();
+            if line.trim_ascii() == SPLIT_MARKER.as_bytes() {
+                let bytes = rest.bytes.split_to(length).slice(..length - line.len());
+                parts.push(Part { bytes, ..rest });
+                (rest.line_offset, length) = (number, 0);
+            }
+        }
+        parts.push(rest);
+        parts
+    }
+
+    /// `error`, shown in its line if that is in this file.
+    pub fn failure(&self, error: &Error) -> Failure {
+        Failure::located(error, self.name, &self.bytes)
+    }
+}
+
+impl Part {
+    /// Reads and verifies the module.
+    pub fn parse(&self) -> Result<Module, Error> {
+        let source =
+            std::str::from_utf8(&self.bytes).map_err(|error| self.encoding_error(error.valid_up_to()))?;
+        let module = text::parse_with(source, &self.file, &ParseOptions { line_offset: self.line_offset })?;
+        ir::verify(&module)?;
+        Ok(module)
+    }
+
+    fn encoding_error(&self, offset: usize) -> Error {
+        let lines = self.bytes[..offset].split(|&byte| byte == b'\n');
+        let (column, line) = (lines.clone().next_back().map_or(0, <[u8]>::len) + 1, lines.count());
+        let location = Location::File(self.file, self.line_offset + line as u32, column as u32);
+        Error::new(&location, "this is neither UTF-8 text nor a .tflite model")
+    }
+}
+
+fn read_stdin() -> io::Result<Vec<u8>> {
+    if io::stdin().is_terminal() {
+        anstream::eprintln!("Reading standard input; end it with Ctrl-D, or see --help.");
+    }
+    let mut bytes = vec![];
+    io::stdin().read_to_end(&mut bytes).map(|_| bytes)
+}

@@ -1,0 +1,68 @@
+//! The `isomer` command line.
+
+mod completions;
+mod expectations;
+mod failure;
+mod files;
+mod foreign;
+mod input;
+mod opt;
+mod output;
+mod pipeline;
+mod print;
+
+use std::ffi::OsString;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, FromArgMatches, Parser};
+
+use failure::Failure;
+
+const EXAMPLES: &str = "\
+Examples:
+  isomer opt model.tflite -o faster.tflite    Optimize a model
+  isomer print model.tflite                   Show it as MLIR
+  isomer help opt                             List the passes and options";
+
+/// Optimizes MLIR and TFLite models with rewrite rules, on an e-graph.
+#[derive(Parser)]
+#[command(name = "isomer", version, after_help = EXAMPLES)]
+enum Command {
+    Opt(opt::Opt),
+    Print(print::Print),
+    Completions(completions::Completions),
+}
+
+/// Runs the command line on this process's arguments, and returns its exit status.
+pub fn main() -> ExitCode {
+    let definition = Command::command();
+    let arguments = with_double_dashes(&definition, std::env::args_os().collect());
+    let command = Command::from_arg_matches(&definition.get_matches_from(arguments))
+        .unwrap_or_else(|error| error.exit());
+    let outcome = match command {
+        Command::Opt(opt) => opt.run(),
+        Command::Print(print) => print.run(),
+        Command::Completions(completions) => completions.run(Command::command()),
+    };
+    outcome.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+}
+
+/// LLVM's tools take `-inline` for `--inline`, and `RUN:` lines use both.
+fn with_double_dashes(definition: &clap::Command, mut arguments: Vec<OsString>) -> Vec<OsString> {
+    let subcommand = arguments.get(1).and_then(|name| definition.find_subcommand(name)).unwrap_or(definition);
+    let is_long = |name: &str| {
+        let mut flags = subcommand.get_arguments();
+        matches!(name, "help" | "version")
+            || flags.any(|flag| {
+                flag.get_long() == Some(name) || flag.get_all_aliases().is_some_and(|all| all.contains(&name))
+            })
+    };
+    for argument in arguments.iter_mut().skip(1).take_while(|argument| *argument != "--") {
+        if let Some(flag) = argument.to_str().and_then(|text| text.strip_prefix('-'))
+            && is_long(flag.split_once('=').map_or(flag, |(name, _)| name))
+        {
+            *argument = format!("--{flag}").into();
+        }
+    }
+    arguments
+}

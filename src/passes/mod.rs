@@ -1,0 +1,58 @@
+//! Passes over a whole module: rewriting, and the function-level work around it.
+
+mod call;
+mod inline;
+mod noinline;
+mod symbol_dce;
+mod transform;
+mod xla;
+
+use crate::ir::{Error, Module};
+
+/// One step of a pipeline. `docs/passes.md` describes each.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Pass {
+    /// Inlines every call that can be inlined, within a bound on growth.
+    Inline,
+    /// Inlines the private helper functions that keep rules from seeing across a call.
+    InlineHelpers,
+    /// Erases the private symbols that nothing reaches.
+    SymbolDce,
+    /// Sets `tf._noinline = true` on the functions with these names.
+    MarkFunctionsNoinline(Vec<String>),
+    /// Removes `tf._noinline` from the top-level functions.
+    StripNoinline,
+    /// Runs the `transform.named_sequence` with this name.
+    TransformInterpreter(String),
+    /// Gives the ops around each `tf.Stage` and `tf.Unstage` an XLA scope.
+    ClusterScoping,
+    /// Wraps the outermost calls that XLA must compile in device clusters.
+    XlaClusterFormation,
+    /// Moves the body of each device cluster into a function.
+    ClusterOutlining,
+    /// Turns outlined clusters into `tf.XlaLaunch`.
+    XlaRewrite,
+}
+
+impl Pass {
+    /// What `isomer opt` runs when it is given no pass.
+    pub const DEFAULT_PIPELINE: &[Pass] = &[Pass::InlineHelpers];
+
+    /// Runs the pass on a verified module. After an error, the module is fit only to be dropped.
+    pub fn run(&self, module: &mut Module) -> Result<(), Error> {
+        match self {
+            Pass::Inline => inline::inline(module, inline::Policy::Everything),
+            Pass::InlineHelpers => inline::inline(module, inline::Policy::Helpers),
+            Pass::SymbolDce => symbol_dce::erase_unused(module),
+            Pass::MarkFunctionsNoinline(names) => noinline::mark_functions(module, names),
+            Pass::StripNoinline => noinline::strip(module),
+            Pass::TransformInterpreter(entry_point) => transform::interpret(module, entry_point)?,
+            Pass::ClusterScoping => xla::scope_stages(module),
+            Pass::XlaClusterFormation => xla::form_clusters(module)?,
+            Pass::ClusterOutlining => xla::outline_clusters(module, |_| true)?,
+            Pass::XlaRewrite => xla::launch_clusters(module)?,
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,78 @@
+//! Wrapping the outermost calls that XLA must compile in device clusters.
+
+use rustc_hash::FxHashSet;
+
+use super::{CLUSTER, CLUSTER_RETURN, OUTLINED_NAME, inherited_attributes};
+use crate::ir::{Attribute, Error, Function, Module, Op, OpId, SymbolTable};
+use crate::passes::call::{Replacements, is_partitioned_call, required_function, result_types};
+use crate::passes::noinline;
+
+pub fn form_clusters(module: &mut Module) -> Result<(), Error> {
+    for table in SymbolTable::all(module) {
+        let mut replacements = Replacements::default();
+        for call in outer_calls(module, &table) {
+            let callee = required_function(module, &table, &module[call], "f")?;
+            if must_compile(&module[call]) {
+                let cluster = cluster_around(module, call, callee);
+                replacements.add(module, call, module[call].results(), cluster);
+            } else {
+                // Such a call runs asynchronously, which inlining would end.
+                noinline::mark(module, callee);
+            }
+        }
+        replacements.apply(module, table.owner());
+    }
+    Ok(())
+}
+
+/// The partitioned calls that an entry function reaches without going through compiled code.
+fn outer_calls(module: &Module, table: &SymbolTable) -> Vec<OpId> {
+    let marks = ["tf.entry_function", "tf_saved_model.initializer_type"];
+    let is_entry = |&op: &OpId| marks.iter().any(|mark| module[op].attribute(mark).is_some());
+    let mut pending: Vec<OpId> = table.ops(module).filter(is_entry).collect();
+    let mut seen: FxHashSet<OpId> = pending.iter().copied().collect();
+    let mut calls = vec![];
+    while let Some(function) = pending.pop() {
+        for op in module.walk_scope(function).filter(|&op| !is_in_cluster(module, op)) {
+            if is_partitioned_call(&module[op]) {
+                calls.push(op);
+            }
+            if !(is_partitioned_call(&module[op]) && must_compile(&module[op])) && !is_launch(&module[op]) {
+                let referenced =
+                    module[op].symbol_references().into_iter().filter_map(|name| table.lookup(name));
+                pending.extend(referenced.filter(|&function| seen.insert(function)));
+            }
+        }
+    }
+    calls
+}
+
+fn must_compile(call: &Op) -> bool {
+    call.attribute("_xla_compile_device_type").is_some()
+}
+
+fn is_launch(op: &Op) -> bool {
+    op.name == super::CLUSTER_FUNC || op.name == "tf.XlaLaunch"
+}
+
+fn is_in_cluster(module: &Module, op: OpId) -> bool {
+    module.ancestors(op).any(|op| module[op].name == CLUSTER)
+}
+
+/// A cluster, in no block yet, that runs a copy of `call`.
+fn cluster_around(module: &mut Module, call: OpId, callee: Function) -> OpId {
+    let (types, location) = (result_types(module, call), module[call].location.clone());
+    let inner = module.add_op(module[call].clone(), &types);
+    let results: Vec<_> = module[inner].results().collect();
+    let exit = module.add_op(Op::new(CLUSTER_RETURN, &results, location.clone()), &[]);
+    let body = module.add_block();
+    module.set_ops(body, vec![inner, exit]);
+
+    let mut cluster = Op::new(CLUSTER, &[], location);
+    cluster.attributes = inherited_attributes(&module[call]);
+    cluster.attributes.set(OUTLINED_NAME, Attribute::string(&callee.name(module)));
+    cluster.attributes.set("allow_soft_placement", Attribute::bool(true));
+    let (cluster, region) = (module.add_op(cluster, &types), module.add_region(vec![body]));
+    module.set_regions(cluster, &[region]);
+    cluster
+}
