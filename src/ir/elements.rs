@@ -3,19 +3,22 @@ use std::sync::{Arc, OnceLock};
 
 use bytes::Bytes;
 
-use super::Type;
+use super::{Type, TypeKind};
 
 /// The contents of a dense constant, shared and bit for bit.
 ///
 /// Elements are little-endian and row-major, each in [`Type::byte_width`] bytes with unused high bits clear.
 /// When all are equal only one is stored, so a splat is never expanded and equal constants have equal bytes.
+/// Integers of 2 or 4 bits that arrive packed stay packed until [`Self::bytes`] is asked for.
 #[derive(Clone, Debug)]
 pub struct Elements(Arc<Contents>);
 
 #[derive(Debug)]
 struct Contents {
     ty: Type,
-    bytes: Bytes,
+    /// At least one of `bytes` and `packed` is set; for a splat, `bytes` is.
+    bytes: OnceLock<Bytes>,
+    packed: OnceLock<Bytes>,
     digest: OnceLock<u64>,
 }
 
@@ -32,7 +35,36 @@ impl Elements {
         } else if bytes.len() > width && bytes[width..] == bytes[..bytes.len() - width] {
             bytes = Bytes::copy_from_slice(&bytes[..width]);
         }
-        Some(Self(Arc::new(Contents { ty, bytes, digest: OnceLock::new() })))
+        let (packed, digest) = Default::default();
+        Some(Self(Arc::new(Contents { ty, bytes: bytes.into(), packed, digest })))
+    }
+
+    /// Takes every element of a 2-bit or 4-bit integer type, packed from the low bits of each byte up.
+    pub fn from_packed(ty: Type, mut packed: Bytes) -> Option<Self> {
+        let (bits, count) = (packed_bits(ty)?, usize::try_from(ty.element_count()?).ok()?);
+        if packed.len() != count.div_ceil(8 / bits) {
+            return None;
+        }
+        let skipped = packed.len().saturating_sub(2);
+        let end = unpack(&packed[skipped..], bits, count - skipped * (8 / bits));
+        if end.iter().all(|value| *value == end[0]) && packed[..skipped].iter().all(|&b| b == packed[skipped])
+        {
+            return Self::new(ty, end.slice(..count.min(1)));
+        }
+        let clean_end = pack(&end, bits);
+        if clean_end != packed[skipped..] {
+            packed = [&packed[..skipped], &clean_end].concat().into();
+        }
+        let (bytes, digest) = Default::default();
+        Some(Self(Arc::new(Contents { ty, bytes, packed: packed.into(), digest })))
+    }
+
+    /// The stored elements at their smallest: [`Self::bytes`], but packed for integers of 2 or 4 bits.
+    pub fn packed(&self) -> &Bytes {
+        match packed_bits(self.ty()) {
+            Some(bits) if !self.is_splat() => self.0.packed.get_or_init(|| pack(self.bytes(), bits)),
+            _ => self.bytes(),
+        }
     }
 
     /// The type, whose shape is static.
@@ -42,23 +74,45 @@ impl Elements {
 
     /// The stored bytes: one element if this is a splat, else all.
     pub fn bytes(&self) -> &Bytes {
-        &self.0.bytes
+        self.0.bytes.get_or_init(|| {
+            let (bits, count) = packed_bits(self.ty()).zip(self.ty().element_count()).expect("it is packed");
+            unpack(self.0.packed.wait(), bits, count as usize)
+        })
     }
 
     /// Whether there are elements and all are equal.
     pub fn is_splat(&self) -> bool {
-        Some(self.bytes().len()) == self.ty().element().byte_width()
+        self.0.bytes.get().is_some_and(|bytes| Some(bytes.len()) == self.ty().element().byte_width())
     }
 
     /// A hash of the bytes, computed once.
     pub fn digest(&self) -> u64 {
-        *self.0.digest.get_or_init(|| xxhash_rust::xxh3::xxh3_64(self.bytes()))
+        *self.0.digest.get_or_init(|| xxhash_rust::xxh3::xxh3_64(self.packed()))
     }
+}
+
+fn packed_bits(ty: Type) -> Option<usize> {
+    match *ty.element() {
+        TypeKind::Integer { width: width @ (2 | 4), .. } => Some(width as usize),
+        _ => None,
+    }
+}
+
+fn pack(values: &[u8], bits: usize) -> Bytes {
+    values
+        .chunks(8 / bits)
+        .map(|group| group.iter().rev().fold(0, |byte, value| byte << bits | value))
+        .collect()
+}
+
+fn unpack(packed: &[u8], bits: usize, count: usize) -> Bytes {
+    (0..count).map(|index| packed[index * bits / 8] >> (index * bits % 8) & ((1 << bits) - 1)).collect()
 }
 
 impl PartialEq for Elements {
     fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0) || (self.ty() == other.ty() && self.bytes() == other.bytes())
+        let same_kind = self.ty() == other.ty() && self.is_splat() == other.is_splat();
+        Arc::ptr_eq(&self.0, &other.0) || (same_kind && self.packed() == other.packed())
     }
 }
 
