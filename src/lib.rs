@@ -5,3 +5,4 @@ pub mod eval;
 pub mod ir;
 pub mod passes;
 pub mod text;
+pub mod tflite;

@@ -1,11 +1,13 @@
 //! The way of a module from an input file to an output file, which `opt` and `print` share.
 
+use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
 use super::input::{Input, Part, SPLIT_MARKER};
 use super::{Failure, expectations, output};
 use crate::ir::{Error, Module};
 use crate::text::{self, PrintOptions};
+use crate::tflite;
 
 const MLIR_OPT: &str = "As in mlir-opt";
 
@@ -14,7 +16,7 @@ pub struct Files {
     /// MLIR text or a .tflite model; - is standard input.
     #[arg(default_value = "-", value_name = "FILE")]
     input: PathBuf,
-    /// Where to write; - is standard output. A file is replaced whole or not at all.
+    /// Where to write; - is standard output. Its extension picks the format. A file is replaced whole or not at all.
     #[arg(short, long, default_value = "-", value_name = "FILE")]
     output: PathBuf,
     /// Write every op in the generic form.
@@ -39,12 +41,39 @@ pub struct Files {
 
 impl Files {
     /// Reads the input, passes each module in it through `change`, and writes the output unless one fails.
-    pub fn process(&self, mut change: impl FnMut(&mut Module) -> Result<(), Error>) -> Result<(), Failure> {
+    pub fn process(&self, change: impl FnMut(&mut Module) -> Result<(), Error>) -> Result<(), Failure> {
+        self.convert(io::stdout().is_terminal(), change)
+    }
+
+    /// Reads the input and writes it unchanged; to standard output, as text.
+    pub fn print(&self) -> Result<(), Failure> {
+        self.convert(true, |_| Ok(()))
+    }
+
+    fn convert(
+        &self,
+        stdout_takes_text: bool,
+        mut change: impl FnMut(&mut Module) -> Result<(), Error>,
+    ) -> Result<(), Failure> {
         if self.mlir_disable_threading {
             let pool = rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build_global();
             pool.map_err(|error| Failure::new(format!("cannot disable threading: {error}")))?;
         }
         let input = Input::read(&self.input)?;
+        let writes_model = match self.output.extension() {
+            Some(extension) if extension.eq_ignore_ascii_case("tflite") => true,
+            Some(extension) if extension.eq_ignore_ascii_case("mlir") => false,
+            _ => input.is_model() && !(stdout_takes_text && output::is_stdout(&self.output)),
+        };
+        if (writes_model || input.is_model()) && (self.split_input_file || self.verify_diagnostics) {
+            return Err(Failure::new("--split-input-file and --verify-diagnostics are for MLIR text only"));
+        }
+        if writes_model {
+            let changed = input.whole().parse().and_then(|mut module| change(&mut module).map(|()| module));
+            let plan =
+                changed.and_then(|module| tflite::plan(&module)).map_err(|error| input.failure(&error))?;
+            return output::stream(&self.output, |file| plan.write(file));
+        }
         let parts = if self.split_input_file { input.split() } else { vec![input.whole()] };
         let (mut written, mut failures, count) = (vec![], vec![], parts.len());
         for (index, part) in parts.into_iter().enumerate() {

@@ -8,6 +8,7 @@ use bytes::Bytes;
 use super::{Failure, foreign};
 use crate::ir::{self, Error, Location, Module, Name};
 use crate::text::{self, ParseOptions};
+use crate::tflite;
 
 /// The line between the modules of a split file.
 pub const SPLIT_MARKER: &str = "// -----";
@@ -33,12 +34,24 @@ impl Input {
             name if name == "-" => ("<stdin>".into(), read_stdin()),
             name => (Name::from(&name), std::fs::read(path)),
         };
-        if let Some(format) = foreign::recognize(path, bytes.as_deref().unwrap_or_default()) {
-            return Err(Failure::with_help(format!("{name} is {}", format.description), format.advice));
+        let contents = bytes.as_deref().unwrap_or_default();
+        if !tflite::is_model(contents) {
+            if let Some(format) = foreign::recognize(path, contents) {
+                return Err(Failure::with_help(format!("{name} is {}", format.description), format.advice));
+            }
+            if bytes.is_ok() && path.extension().is_some_and(|it| it.eq_ignore_ascii_case("tflite")) {
+                return Err(Failure::new(format!(
+                    "{name} is damaged: it does not start as a .tflite model does"
+                )));
+            }
         }
         let bytes = Bytes::from(bytes.map_err(|error| Failure::new(format!("cannot read {name}: {error}")))?);
         let mark = "\u{feff}".as_bytes();
         Ok(Self { name, bytes: bytes.slice(if bytes.starts_with(mark) { mark.len() } else { 0 }..) })
+    }
+
+    pub fn is_model(&self) -> bool {
+        tflite::is_model(&self.bytes)
     }
 
     pub fn whole(&self) -> Part {
@@ -69,9 +82,15 @@ impl Input {
 impl Part {
     /// Reads and verifies the module.
     pub fn parse(&self) -> Result<Module, Error> {
-        let source =
-            std::str::from_utf8(&self.bytes).map_err(|error| self.encoding_error(error.valid_up_to()))?;
-        let module = text::parse_with(source, &self.file, &ParseOptions { line_offset: self.line_offset })?;
+        let module = if tflite::is_model(&self.bytes) {
+            let in_file =
+                |error: Error| Error { message: format!("{}: {}", self.file, error.message), ..error };
+            tflite::read(self.bytes.clone()).map_err(in_file)?
+        } else {
+            let source =
+                std::str::from_utf8(&self.bytes).map_err(|error| self.encoding_error(error.valid_up_to()))?;
+            text::parse_with(source, &self.file, &ParseOptions { line_offset: self.line_offset })?
+        };
         ir::verify(&module)?;
         Ok(module)
     }

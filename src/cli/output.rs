@@ -1,7 +1,7 @@
 //! Writing results, so that a failure leaves an existing file as it was.
 
 use std::fs::{self, OpenOptions};
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use atomic_write_file::AtomicWriteFile;
@@ -10,23 +10,35 @@ use super::Failure;
 
 /// Writes to `path`, or to standard output for `-`.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
-    if path == Path::new("-") || path == Path::new("/dev/stdout") {
-        return write_stdout(bytes);
+    stream(path, |output| output.write_all(bytes))
+}
+
+/// Like [`write`], for contents that come in pieces.
+pub fn stream(path: &Path, contents: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Failure> {
+    let fill = |output: &mut dyn Write| {
+        let mut output = BufWriter::new(output);
+        contents(&mut output).and_then(|()| output.flush())
+    };
+    if is_stdout(path) {
+        return finish(fill(&mut io::stdout().lock()), "to standard output");
     }
     let written = replaceable_file(path).and_then(|file| match file {
         Some(file) => {
             let mut file = AtomicWriteFile::open(file)?;
-            file.write_all(bytes)?;
+            fill(&mut file)?;
             file.commit()
         }
-        None => OpenOptions::new().append(true).open(path)?.write_all(bytes),
+        None => fill(&mut OpenOptions::new().append(true).open(path)?),
     });
     finish(written, &path.to_string_lossy())
 }
 
 pub fn write_stdout(bytes: &[u8]) -> Result<(), Failure> {
-    let mut stdout = io::stdout().lock();
-    finish(stdout.write_all(bytes).and_then(|()| stdout.flush()), "to standard output")
+    write(Path::new("-"), bytes)
+}
+
+pub fn is_stdout(path: &Path) -> bool {
+    path == Path::new("-") || path == Path::new("/dev/stdout")
 }
 
 /// The regular file, existing or not, that `path` leads to. `None` for a device, a pipe or an open descriptor.

@@ -19,6 +19,6 @@ pub struct Print {
 
 impl Print {
     pub fn run(self) -> Result<(), Failure> {
-        self.files.process(|_| Ok(()))
+        self.files.print()
     }
 }

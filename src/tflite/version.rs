@@ -1,0 +1,194 @@
+//! Operator versions, which let an old runtime refuse what it cannot run.
+
+use std::collections::BTreeMap;
+
+use bytes::Bytes;
+
+use super::element::Element::{self, *};
+use super::model::{Graph, Model, Operator, Tensor};
+use super::values;
+use crate::ir::{Attribute, Dictionary};
+
+/// For each kind of builtin operator in `model`, the highest that `version` gives.
+fn highest(model: &Model, version: impl Fn(&Graph, &Operator) -> i64) -> BTreeMap<&'static str, i64> {
+    let mut versions = BTreeMap::new();
+    for graph in &model.graphs {
+        for operator in graph.operators.iter().filter(|operator| operator.builtin.name != "custom") {
+            let entry = versions.entry(operator.builtin.name).or_insert(1);
+            *entry = version(graph, operator).max(*entry);
+        }
+    }
+    versions
+}
+
+/// The versions in `model` that are higher than we can see a reason for. They must not go down.
+pub fn floors(model: &Model) -> Dictionary {
+    let needed = highest(model, needed);
+    let stated = highest(model, |_, operator| operator.version).into_iter();
+    stated
+        .filter(|(name, stated)| *stated > needed[name])
+        .map(|(name, it)| (name, values::integer(it)))
+        .collect()
+}
+
+/// Gives all builtin operators of a kind the highest version that one of them needs, as the converter does.
+pub fn assign(model: &mut Model, floors: &Dictionary) {
+    let needed = highest(model, needed);
+    for operator in model.graphs.iter_mut().flat_map(|graph| &mut graph.operators) {
+        if let Some(&needed) = needed.get(operator.builtin.name) {
+            operator.version =
+                floors.get(operator.builtin.name).and_then(values::as_i32).unwrap_or(1).max(needed);
+        }
+    }
+}
+
+/// The `min_runtime_version` of `model`: `stated`, unless an operator needs a later one.
+pub fn runtime(model: &Model, stated: Bytes) -> Bytes {
+    let parse = |text: &str| -> [u32; 3] {
+        let mut parts = text.trim_end_matches('\0').split('.');
+        std::array::from_fn(|_| parts.next().and_then(|part| part.parse().ok()).unwrap_or(0))
+    };
+    let operators = model.graphs.iter().flat_map(|graph| &graph.operators);
+    let firsts = operators.filter_map(|it| it.builtin.runtimes.split(' ').take(it.version as usize).last());
+    match firsts.map(parse).max().filter(|&needed| needed > parse(&String::from_utf8_lossy(&stated))) {
+        Some([major, minor, patch]) => format!("{:\0<16}", format!("{major}.{minor}.{patch}")).into(),
+        None => stated,
+    }
+}
+
+/// The version that `operator` needs: that of the first of its features which it uses.
+#[rustfmt::skip]
+fn needed(graph: &Graph, operator: &Operator) -> i64 {
+    let tensor = |indices: &[i64], at: usize| graph.tensor(*indices.get(at)?);
+    let [x, y, z] = [0, 1, 2].map(|at| tensor(&operator.inputs, at));
+    let [out, second_out] = [0, 1].map(|at| tensor(&operator.outputs, at));
+
+    let is = |it: Option<&Tensor>, elements: &[Element]| it.is_some_and(|it| elements.contains(&it.element));
+    let a = |element| is(x, &[element]);
+    let b = |element| is(y, &[element]);
+    let either = |elements: &[Element]| is(x, elements) || is(out, elements);
+    let typed = |input, weights| a(input) && b(weights) && is(out, &[input]);
+    let f8 = |it| is(it, &[F8E4M3, F8E5M2]);
+    let rank = |it: Option<&Tensor>| it.map_or(0, |it| it.shape.len());
+    let extent = |it: Option<&Tensor>, axis: usize| it?.shape.get(axis).copied();
+    let scales = |it: Option<&Tensor>| it.map_or(0, |it| it.quantization.scales.len());
+    let scale = |it: Option<&Tensor>| it?.quantization.scales.first().copied();
+    let per_channel = |axis| extent(y, axis) == Some(scales(y) as i64) && scales(y) > 0;
+    let changed = |name| {
+        let field = operator.builtin.fields.iter().find(|field| field.name == name);
+        let value: Option<&Attribute> = operator.options.as_ref().and_then(|options| options.get(name));
+        field.zip(value).is_some_and(|(field, value)| !field.is_default(value))
+    };
+    let (hybrid, asymmetric) = (typed(F32, I8), changed("asymmetric_quantize_inputs"));
+    let narrow_bias = typed(I16, I8) && changed("quantized_bias_type");
+    let plain_i16 = a(I16) && scales(x) == 0;
+    let wide_broadcast = x.map(|it| &it.shape) != y.map(|it| &it.shape) && rank(x).max(rank(y)) > 4;
+
+    let features: &[(bool, i64)] = match operator.builtin.name {
+        "abs" => &[(a(I32), 5), (plain_i16, 4), (a(I16), 3), (a(I8) || a(U8), 2)],
+        "add" => &[(a(F16), 6), (plain_i16, 5), (a(I64), 4), (a(I16) && changed("pot_scale_int16"), 3), (a(I8), 2)],
+        "arg_max" | "arg_min" => &[(a(Bool), 3), (a(I8), 2)],
+        "average_pool_2d" | "greater_equal" | "less" | "logistic" | "max_pool_2d" | "mean" | "mirror_pad"
+        | "reduce_max" | "reduce_min" | "relu6" | "rsqrt" | "tanh" => &[(a(I16), 3), (a(I8), 2)],
+        "batch_matmul" => &[(a(I16), 3), (a(I8), 2), (hybrid && asymmetric, 4)],
+        "batch_to_space_nd" | "space_to_batch_nd" => &[(a(I16), 4), (rank(x) != 4, 3), (a(I8), 2)],
+        "bidirectional_sequence_lstm" | "bidirectional_sequence_rnn" | "rnn" | "unidirectional_sequence_rnn" => {
+            &[(hybrid && asymmetric, 3), (hybrid, 2)]
+        }
+        "broadcast_to" => &[(f8(x), 4), (a(I8) || a(I16), 3), (true, 2)],
+        "cast" => &[
+            (f8(x) || f8(out), 9), (either(&[I2, U4]), 8), (either(&[BF16]), 7), (a(I4) && is(out, &[F32]), 6),
+            (either(&[F64, F16]), 5), (either(&[U16]), 4), (either(&[I8]), 3), (either(&[U32]), 2),
+        ],
+        "concatenation" => &[(f8(x), 7), (a(F16), 6), (a(I4), 5), (a(U32), 4), (a(I16), 3), (a(I8), 2)],
+        "conv_2d" => &[
+            (narrow_bias, 8), (rank(x) > 0 && extent(x, 3) != extent(y, 3), 6), (typed(I16, I16), 4),
+            (typed(I8, I8), 3), (typed(I8, I4), 7), (hybrid && per_channel(0), 5), (hybrid, 2),
+        ],
+        "cos" | "sin" => &[(a(F16), 2)],
+        "depth_to_space" | "greater" | "l2_normalization" | "less_equal" | "log_softmax" | "space_to_depth"
+        | "squared_difference" | "sum" => &[(a(I8), 2)],
+        "depthwise_conv_2d" => &[
+            (typed(I16, I16), 5), (hybrid && per_channel(3), 6), (hybrid, 4), (typed(I8, I8), 3),
+            (typed(I8, I4), 7), (changed("dilation_w_factor") || changed("dilation_h_factor"), 2),
+        ],
+        "dequantize" => &[
+            (f8(x), 9), (a(U4), 8), (a(I2), 7), (a(I4), 6), (a(I16) || a(F16), 3), (a(I8) && scales(x) > 1, 5),
+            (a(I8), 2),
+        ],
+        "div" => &[(wide_broadcast, 2)],
+        "dynamic_update_slice" => &[(a(BF16), 6), (a(I4), 5), (a(I16), 4), (a(F16), 3), (is(z, &[I64]), 2)],
+        "embedding_lookup" => &[(b(I2), 5), (b(I4) || per_channel(0) && scales(y) > 1, 4)],
+        "equal" => &[(a(I16), 5), (a(Text), 3), (a(I8), 2)],
+        "exp" | "log" | "reduce_prod" | "sqrt" => &[(a(I8) || a(I16), 2)],
+        "fake_quant" => &[(changed("narrow_range"), 2)],
+        "fill" => &[(f8(y), 5), (b(F16), 4), (b(I8) || b(I16), 3), (b(Bool) || b(Text), 2)],
+        "floor_div" => &[(a(I8) || a(I16), 3), (a(F32), 2)],
+        "floor_mod" => &[(a(I8) || a(I16), 2)],
+        "fully_connected" => &[
+            (b(I2), 14), (typed(I16, I4), 13), (hybrid && per_channel(0), 12), (narrow_bias, 11),
+            (y.is_some_and(|it| it.sparsity.is_some()), 8), (typed(I16, I16), 7), (operator.inputs.len() == 2, 6),
+            (changed("keep_num_dims"), 5), (typed(I8, I8), 4), (typed(I8, I4), 10), (hybrid && asymmetric, 9),
+            (hybrid, 3), (changed("weights_format"), 2),
+        ],
+        "gather" => {
+            &[(f8(x), 8), (a(I4), 7), (b(I16), 6), (changed("batch_dims"), 5), (a(I16), 4), (a(Bool), 3), (a(I8), 2)]
+        }
+        "gather_nd" => &[(f8(x), 6), (a(Bool), 5), (b(I16), 4), (a(I16), 3), (a(Text), 2)],
+        "gelu" => &[(a(F16), 3), (a(I8) || a(U8), 2)],
+        "leaky_relu" => &[(a(I16), 2)],
+        "lstm" => &[
+            (changed("kernel_type"), 2), (a(I16) && is(z, &[I8]), 5), (a(F32) && is(z, &[I8]) && asymmetric, 4),
+            (a(F32) && is(z, &[I8]), 3),
+        ],
+        "maximum" | "minimum" => &[(a(I16), 4), (wide_broadcast, 3), (a(I8), 2)],
+        "mul" => &[
+            (a(F16), 8), (plain_i16 || a(U32), 7), (a(C64), 6), (a(I64), 5), (a(I16), 4),
+            (scale(x).zip(scale(y)).zip(scale(out)).is_some_and(|((x, y), out)| x * y / out >= 1.0), 3), (a(I8), 2),
+        ],
+        "not_equal" => &[(a(I16), 4), (a(Text), 3), (a(I8), 2)],
+        "pack" => &[(f8(x), 5), (a(U32), 4), (a(I16), 3), (a(I8), 2)],
+        "pad" | "padv2" => &[(f8(x), 6), (a(Bool), 5), (rank(x) > 4, 4), (a(I16), 3), (a(I8), 2)],
+        "quantize" => &[(either(&[U4]), 5), (either(&[I4]), 4), (scales(out) > 1, 3), (is(out, &[I16]), 2)],
+        "range" => &[(a(I64), 2)],
+        "relu" => &[(a(I16), 3), (a(I8) || a(U8), 2)],
+        "resize_bilinear" => &[(a(I16), 4), (changed("half_pixel_centers"), 3), (a(I8), 2)],
+        "resize_nearest_neighbor" => {
+            &[(a(I16), 4), (changed("half_pixel_centers") || changed("align_corners"), 3), (a(I8), 2)]
+        }
+        "reverse_v2" => &[(f8(x), 4), (a(I8), 3), (a(Bool), 2)],
+        "select" => &[(a(U32), 4), ([x, y, z].map(rank).contains(&5), 3), (a(I8), 2)],
+        "select_v2" => &[(a(U32), 2)],
+        "sign" => &[(a(I32), 2)],
+        "slice" => &[(a(F16), 8), (a(I4), 7), (a(U32), 6), (rank(x) > 4, 5), (a(I16), 4), (a(Text), 3), (a(I8), 2)],
+        "softmax" => &[(a(F16), 4), (a(I16), 3), (a(I8), 2)],
+        "sparse_to_dense" => &[(is(z, &[I8, U8]), 3), (is(z, &[I64]), 2)],
+        "split" => &[(f8(y), 5), (b(I16), 4), (b(I32), 3), (b(I8), 2)],
+        "split_v" => &[(f8(x), 3), (a(I8), 2)],
+        "squeeze" => &[(a(Text), 2)],
+        "strided_slice" => &[
+            (changed("offset"), 8), (a(U32), 7), (changed("ellipsis_mask") || changed("new_axis_mask"), 6),
+            (a(Text), 5), (rank(x) > 4, 4), (a(Bool), 3), (a(I8), 2),
+        ],
+        "sub" => &[(a(I16) && changed("pot_scale_int16"), 5), (a(I64), 4), (wide_broadcast, 3), (a(I8), 2)],
+        "svdf" => &[(a(I8), 3), (hybrid && asymmetric, 4), (hybrid, 2)],
+        "tile" => &[(a(I8), 3), (a(Text), 2)],
+        "topk_v2" => &[(a(I16) || b(I16) || is(second_out, &[I16]), 3), (a(I8), 2)],
+        "transpose" => &[
+            (a(F16), 9), (rank(x) > 6 || a(BF16), 8), (a(I4), 7), (rank(x) > 5, 6), (a(I16), 5), (rank(x) > 4, 4),
+            (a(Bool), 3), (a(I8), 2),
+        ],
+        "transpose_conv" => &[
+            (is(out, &[I16]) && changed("quantized_bias_type"), 5), (changed("fused_activation_function"), 4),
+            (tensor(&operator.inputs, 3).is_some(), 3), (b(I8), 2),
+        ],
+        "unidirectional_sequence_lstm" => &[
+            (a(I16) && is(z, &[I8]), 5), (changed("diagonal_recurrent_tensors"), 4),
+            (a(F32) && is(z, &[I8]) && asymmetric, 3), (a(F32) && is(z, &[I8]), 2),
+        ],
+        "unpack" => &[(f8(x), 6), (a(F16) || a(BF16), 5), (a(I16), 4), (a(Bool), 3), (a(I8) || a(U8), 2)],
+        "where" => &[(!a(Bool), 2)],
+        _ => &[],
+    };
+    features.iter().find(|feature| feature.0).map_or(1, |feature| feature.1)
+}
