@@ -8,7 +8,7 @@ use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet}
 use crate::ir::{Error, Location, Name};
 
 /// The most bytes of a source line that are shown on each side of the caret. A line may hold megabytes.
-const CONTEXT: usize = 60;
+const CONTEXT: usize = 200;
 
 /// A message for standard error. Its colours are dropped unless that is a terminal.
 #[derive(Debug)]
@@ -33,17 +33,17 @@ impl Failure {
             let name = name_of(&error.location).map(|name| Level::NOTE.message(format!("at \"{name}\"")));
             return Self::render(title.element(Origin::path(file.as_str())).elements(name));
         };
-        let origin = Origin::path(path.as_str()).line(line).char_column(column);
-        let group = title.element(origin);
         let text = source.split(|&byte| byte == b'\n').nth(line - 1).filter(|_| path == file);
         let Some((shown, caret)) = text.and_then(|text| excerpt(text, column.saturating_sub(1))) else {
-            let input =
-                (path != file).then(|| Level::NOTE.message(format!("this location is recorded in {file}")));
-            return Self::render(group.elements(input));
+            let origin = Origin::path(path.as_str()).line(line).char_column(column);
+            let input = (path != file).then(|| Level::NOTE.message(format!("{file} records this location")));
+            return Self::render(title.element(origin).elements(input));
         };
-        let snippet =
-            Snippet::source(shown).line_start(line).annotation(AnnotationKind::Primary.span(caret..caret));
-        Self::render(group.element(snippet))
+        let shown_place = format!("{path}:{line}:{}", shown[..caret].chars().count() + 1);
+        let snippet = Snippet::source(shown).path(path.as_str()).line_start(line);
+        let rendered = Self::render(title.element(snippet.annotation(AnnotationKind::Primary.span(caret..caret))));
+        // The renderer counts columns in what it is shown.
+        Self(rendered.0.replacen(&shown_place, &format!("{path}:{line}:{column}"), 1))
     }
 
     /// Both messages.

@@ -1,0 +1,6 @@
+//! The integration tests, in one binary so that they cost one link.
+
+mod cli;
+mod command;
+mod function;
+mod passes;
