@@ -41,7 +41,8 @@ impl Failure {
         };
         let shown_place = format!("{path}:{line}:{}", shown[..caret].chars().count() + 1);
         let snippet = Snippet::source(shown).path(path.as_str()).line_start(line);
-        let rendered = Self::render(title.element(snippet.annotation(AnnotationKind::Primary.span(caret..caret))));
+        let rendered =
+            Self::render(title.element(snippet.annotation(AnnotationKind::Primary.span(caret..caret))));
         // The renderer counts columns in what it is shown.
         Self(rendered.0.replacen(&shown_place, &format!("{path}:{line}:{column}"), 1))
     }

@@ -10,6 +10,7 @@ mod error;
 mod function;
 mod location;
 mod module;
+mod name;
 mod symbols;
 mod types;
 mod verify;
@@ -23,12 +24,10 @@ pub(crate) use function::pick;
 pub use function::{Function, Parameter};
 pub use location::Location;
 pub use module::{Block, BlockId, Module, Op, OpId, Region, RegionId, ValueId, ValueOwner};
+pub use name::Name;
 pub use symbols::SymbolTable;
 pub use types::{DYNAMIC, FloatKind, Quantized, Signedness, Type, TypeKind};
 pub use verify::verify;
 
 /// How deep regions, types, attributes and locations may nest.
 pub const MAX_NESTING: usize = 256;
-
-/// An interned string: copied and compared in constant time, ordered by its text.
-pub type Name = ustr::Ustr;

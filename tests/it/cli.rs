@@ -6,7 +6,8 @@ use insta::assert_snapshot;
 
 use crate::command::{command, fails, run, succeeds};
 
-const SOURCE: &str = "func.func @main() {\n  call @f() : () -> ()\n  return\n}\nfunc.func private @f() {\n  return\n}\n";
+const SOURCE: &str =
+    "func.func @main() {\n  call @f() : () -> ()\n  return\n}\nfunc.func private @f() {\n  return\n}\n";
 const INLINED: &str = "module {\n  func.func @main() {\n    return\n  }\n}\n";
 
 #[test]
@@ -15,9 +16,14 @@ fn passes_run_in_the_order_given() {
     assert_eq!(succeeds(&["opt"], SOURCE), INLINED);
     assert_eq!(succeeds(&["opt", "--inline", mark], SOURCE), INLINED);
     assert!(succeeds(&["opt", mark, "--inline"], SOURCE).contains("call @f"));
-    assert_eq!(succeeds(&["opt", mark, "--inline", "--tf-strip-noinline-attribute", "--inline"], SOURCE), INLINED);
+    assert_eq!(
+        succeeds(&["opt", mark, "--inline", "--tf-strip-noinline-attribute", "--inline"], SOURCE),
+        INLINED
+    );
     assert_eq!(succeeds(&["opt", "--symbol-dce"], SOURCE), succeeds(&["print"], SOURCE));
-    assert!(fails(&["opt", "--mark-functions-noinline=f"], SOURCE).contains("expected noinline-functions=A,B"));
+    assert!(
+        fails(&["opt", "--mark-functions-noinline=f"], SOURCE).contains("expected noinline-functions=A,B")
+    );
 }
 
 #[test]
@@ -91,7 +97,8 @@ fn errors_show_the_location_that_an_op_records() {
 #[test]
 fn an_error_in_a_line_of_megabytes_is_short() {
     let padding = "x".repeat(1 << 20);
-    let message = fails(&["print"], format!("\"a.b\"() {{a = \"{padding}\", b = ?, c = \"{padding}\"}} : () -> ()"));
+    let message =
+        fails(&["print"], format!("\"a.b\"() {{a = \"{padding}\", b = ?, c = \"{padding}\"}} : () -> ()"));
     assert!(message.len() < 1000 && message.contains("b = ?"), "{message}");
     assert!(message.contains(&format!("<stdin>:1:{}", padding.len() + 22)), "{message}");
 }

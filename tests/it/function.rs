@@ -149,7 +149,8 @@ fn mapped_arguments_leave_the_signature_of_a_copy() {
 #[test]
 fn clones_into_another_function() {
     let cloned = edited(BRANCHING, |module, table, f| {
-        let target = Function::create(module, "f", &f.arguments(module), &f.results(module), Location::Unknown);
+        let target =
+            Function::create(module, "f", &f.arguments(module), &f.results(module), Location::Unknown);
         f.clone_into(module, target, &mut Mapping::default());
         table.retain(module, |_| false);
         table.insert(module, target.op());

@@ -14,7 +14,8 @@ fn cases() {
     insta::glob!("../passes", "*.mlir", |path| {
         let source = std::fs::read_to_string(path).unwrap();
         let run_line = source.lines().next().unwrap().strip_prefix("// RUN: isomer ").unwrap();
-        let arguments: Vec<&str> = run_line.split(' ').chain(["--split-input-file", "--verify-diagnostics"]).collect();
+        let arguments: Vec<&str> =
+            run_line.split(' ').chain(["--split-input-file", "--verify-diagnostics"]).collect();
         let output = succeeds(&arguments, &source);
         succeeds(&["print", "--split-input-file"], &output);
         insta::with_settings!({
@@ -40,8 +41,10 @@ fn without_scripts(output: &str) -> String {
 fn call_chain(last: usize, visibility: &str, body: &str) -> String {
     let mut source = String::new();
     for index in 0..last {
-        let (visibility, body) = (if index > 0 { visibility } else { "" }, body.replace("@next", &format!("@f{}", index + 1)));
-        writeln!(source, "func.func {visibility} @f{index}(%x: i32) -> i32 {{ {body} return %y : i32 }}").unwrap();
+        let (visibility, body) =
+            (if index > 0 { visibility } else { "" }, body.replace("@next", &format!("@f{}", index + 1)));
+        writeln!(source, "func.func {visibility} @f{index}(%x: i32) -> i32 {{ {body} return %y : i32 }}")
+            .unwrap();
     }
     source + &format!("func.func {visibility} @f{last}(%x: i32) -> i32 {{ return %x : i32 }}")
 }
@@ -103,8 +106,10 @@ fn helpers_move_weights_but_never_copy_them() {
     let weights: Vec<u32> = (0..1000).collect();
     let with_calls = |calls: usize| {
         let calls = "call @layer() : () -> ()\n".repeat(calls);
-        let layer = format!(r#""test.layer"() {{weights = dense<{weights:?}> : tensor<1000xi32>}} : () -> ()"#);
-        let source = format!("func.func @main() {{ {calls} return }} func.func private @layer() {{ {layer} return }}");
+        let layer =
+            format!(r#""test.layer"() {{weights = dense<{weights:?}> : tensor<1000xi32>}} : () -> ()"#);
+        let source =
+            format!("func.func @main() {{ {calls} return }} func.func private @layer() {{ {layer} return }}");
         let module = after(&Pass::InlineHelpers, &source);
         ["test.layer", "func.call"].map(|name| count(&module, name))
     };

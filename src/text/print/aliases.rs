@@ -38,7 +38,7 @@ impl Family {
                 let name =
                     if self.next == 0 { self.stem.into() } else { format!("{}{}", self.stem, self.next) };
                 self.next += 1;
-                if Name::from_existing(&name).is_none_or(|name| !taken.contains(&name)) {
+                if !taken.contains(&Name::from(&name)) {
                     break name;
                 }
             }
