@@ -11,7 +11,9 @@ from tools import isomer, mlir_opt, run
 
 GRAPHS = 25
 TYPES = ("i8", "i32", "i64")
-RUNTIME = next(Path(shutil.which("mlir-runner") or "").resolve().parents[1].glob("lib/libmlir_c_runner_utils.so*"))
+RUNTIME = next(
+    Path(shutil.which("mlir-runner") or "").resolve().parents[1].glob("lib/libmlir_c_runner_utils.so*")
+)
 
 
 @dataclass
@@ -74,7 +76,9 @@ class Writer:
                 self.lines.append(f"vector.print {self.pick(scope, kind)} : {kind}")
             else:
                 op = self.rng.choice(["addi", "subi", "muli", "xori"])
-                scope[self.define(f"arith.{op} {self.pick(scope, kind)}, {self.pick(scope, kind)} : {kind}")] = kind
+                scope[
+                    self.define(f"arith.{op} {self.pick(scope, kind)}, {self.pick(scope, kind)} : {kind}")
+                ] = kind
 
     def loop(self, scope: dict[str, str], kind: str, depth: int) -> None:
         low, high, step = (self.define(f"arith.constant {n} : index") for n in (0, 2, 1))
@@ -153,7 +157,9 @@ def with_script(program: str, edit: str) -> str:
 
 def printed(program: str) -> str:
     """mlir-opt verifies the program on the way."""
-    lowered = mlir_opt("--convert-scf-to-cf", "--convert-to-llvm", "--reconcile-unrealized-casts", stdin=program)
+    lowered = mlir_opt(
+        "--convert-scf-to-cf", "--convert-to-llvm", "--reconcile-unrealized-casts", stdin=program
+    )
     return run("mlir-runner", "--entry-point-result=void", f"--shared-libs={RUNTIME}", stdin=lowered)
 
 
@@ -170,9 +176,13 @@ def check(seed: int) -> list[str]:
     rng = random.Random(seed)
     writer = Writer(rng)
     program, last = writer.module(), writer.callees[-1]
-    arguments, results = (rng.sample(range(len(kinds)), len(kinds)) for kinds in (last.arguments, last.results))
+    arguments, results = (
+        rng.sample(range(len(kinds)), len(kinds)) for kinds in (last.arguments, last.results)
+    )
     orders = f"args_interchange = {arguments} results_interchange = {results}"
-    permute = with_script(program, f"replace_func_signature @{last.name} {orders} at %root {{adjust_func_calls}}")
+    permute = with_script(
+        program, f"replace_func_signature @{last.name} {orders} at %root {{adjust_func_calls}}"
+    )
     main = program.partition("@main")[2]
     twinned = next((f for f in writer.callees if f.has_twins and f"@{f.name}(" in main), last)
     merge = with_script(program, f"deduplicate_func_args @{twinned.name} at %root")
@@ -183,7 +193,9 @@ def check(seed: int) -> list[str]:
         "merge": optimized(merge, "--transform-interpreter", "--symbol-dce"),
     }
     expected = printed(program)
-    faults = [f"{name} prints something else" for name, output in outputs.items() if printed(output) != expected]
+    faults = [
+        f"{name} prints something else" for name, output in outputs.items() if printed(output) != expected
+    ]
     if last.branches == 0:  # MLIR permutes only functions of one block, and drops their marks.
         theirs = mlir_opt("--transform-interpreter", stdin=permute)
         if not signature(outputs["permute"], last).startswith(signature(theirs, last).removesuffix("{")):

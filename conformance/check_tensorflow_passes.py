@@ -21,7 +21,7 @@ OURS_ALONE = "in a copy if it has other users"
 
 
 def tensorflow(program: str, pipeline: str = "") -> list[str]:
-    """The top-level ops after verifying and running a pipeline, sorted, since new functions may go anywhere."""
+    """The top-level ops after verifying and running a pipeline; sorted, as a new function may go anywhere."""
     output: str = tf.mlir.experimental.run_pass_pipeline(program, pipeline)
     return sorted(part.rstrip("}\n ") for part in re.split(r"\n(?=  \w)", output))
 

@@ -19,6 +19,11 @@ pub enum Place {
 /// `None` in the region of an op that may have its own idea of what belongs there.
 pub fn place_of(module: &Module, call: OpId) -> Option<Place> {
     let parent = module.parent_op(call)?;
+    // A function inside another is in some unknown op's symbol table, where names may mean something else.
+    let scope = module.ancestors(call).take_while(|&op| !module[op].is_symbol_table());
+    if scope.filter(|&op| module[op].name == "func.func").count() > 1 {
+        return None;
+    }
     if let Some(function) = Function::new(module, parent) {
         return Some(if module[call].parent() == function.entry_block(module) {
             Place::Entry
