@@ -6,3 +6,16 @@ pub mod ir;
 pub mod passes;
 pub mod text;
 pub mod tflite;
+
+use std::sync::LazyLock;
+
+use isomer_lang::catalog::Catalog;
+
+/// The declarations and rules that the build compiled from `rules/`.
+pub(crate) fn builtin_catalog() -> &'static Catalog {
+    static CATALOG: LazyLock<Catalog> = LazyLock::new(|| {
+        Catalog::from_bytes(include_bytes!(concat!(env!("OUT_DIR"), "/catalog.bin")))
+            .expect("the build wrote it")
+    });
+    &CATALOG
+}

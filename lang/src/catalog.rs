@@ -7,6 +7,8 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
+use crate::format::Format;
+
 /// An op's place in [`Catalog::ops`].
 pub type OpId = u32;
 
@@ -55,6 +57,10 @@ pub struct Op {
     pub attributes: Vec<Attribute>,
     /// What it defines.
     pub results: Vec<Port>,
+    /// Its regions, where its format shows them.
+    pub regions: Vec<Port>,
+    /// The blocks that it may branch to, where its format shows them.
+    pub successors: Vec<Port>,
     /// It has no effects, and its results depend only on its operands and attributes.
     pub pure: bool,
     /// It holds a constant, in its first attribute.
@@ -78,7 +84,7 @@ pub struct Op {
     /// The loosest class of rule that may rewrite it, from its attributes alone.
     pub precision: Option<FunctionId>,
     /// Its assembly format.
-    pub format: Option<String>,
+    pub format: Option<Format>,
 }
 
 /// A named operand or result.
@@ -137,8 +143,41 @@ pub enum AttributeKind {
     List(Box<AttributeKind>),
     /// `array(i64)`: a dense array of integers of this width.
     DenseArray(u32),
+    /// `enum(i64, ["a", "b"])`: an integer, which rules see as the `str` at that place.
+    Enum {
+        /// The width of the integer.
+        width: u32,
+        /// The names of 0, 1 and so on.
+        cases: Vec<String>,
+    },
+    /// `spelled("#arith.overflow<{}>")`: a dialect's attribute, which rules see as the `str` at the `{}`.
+    Dialect(Spelling),
     /// `attr`: anything.
     Any,
+}
+
+/// The text around the part of a dialect's attribute that varies.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Spelling {
+    pub(crate) prefix: String,
+    pub(crate) suffix: String,
+}
+
+impl Spelling {
+    /// The text of the attribute whose varying part is `body`.
+    pub fn wrap(&self, body: &str) -> String {
+        [&self.prefix, body, &self.suffix].concat()
+    }
+
+    /// The varying part of `text`, if that is such an attribute.
+    pub fn unwrap<'t>(&self, text: &'t str) -> Option<&'t str> {
+        Some(text.strip_prefix(&self.prefix)?.strip_suffix(&self.suffix)?.trim())
+    }
+
+    /// Whether a custom form shows the varying part in `<...>`, and not as a keyword.
+    pub fn is_bracketed(&self) -> bool {
+        self.prefix.ends_with('<')
+    }
 }
 
 /// How a pattern that does not name an attribute treats it.

@@ -9,6 +9,7 @@ pub mod catalog;
 mod check;
 mod codegen;
 mod diagnostic;
+pub mod format;
 pub mod plan;
 pub mod program;
 mod source;

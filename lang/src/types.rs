@@ -77,7 +77,7 @@ impl Type {
             AttributeKind::Bool | AttributeKind::Unit => Type::Bool,
             AttributeKind::Integer(_) => Type::Int,
             AttributeKind::F32 | AttributeKind::F64 => Type::Float,
-            AttributeKind::Str => Type::Str,
+            AttributeKind::Str | AttributeKind::Enum { .. } | AttributeKind::Dialect(_) => Type::Str,
             AttributeKind::Type => Type::Type,
             AttributeKind::Tensor => Type::Tensor,
             AttributeKind::List(item) => Type::of_attribute(item).list(),

@@ -101,7 +101,8 @@ impl Files {
     }
 
     fn encode(&self, module: &Module) -> Result<Vec<u8>, Error> {
-        let options = PrintOptions { generic: self.generic, debug_info: self.mlir_print_debuginfo };
+        let options =
+            PrintOptions { generic: self.generic, debug_info: self.mlir_print_debuginfo, catalog: None };
         Ok(text::print(module, &options).into_bytes())
     }
 

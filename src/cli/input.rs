@@ -89,7 +89,11 @@ impl Part {
         } else {
             let source =
                 std::str::from_utf8(&self.bytes).map_err(|error| self.encoding_error(error.valid_up_to()))?;
-            text::parse_with(source, &self.file, &ParseOptions { line_offset: self.line_offset })?
+            text::parse_with(
+                source,
+                &self.file,
+                &ParseOptions { line_offset: self.line_offset, catalog: None },
+            )?
         };
         ir::verify(&module)?;
         Ok(module)

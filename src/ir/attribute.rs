@@ -51,6 +51,40 @@ impl Attribute {
         Self::String(Bytes::copy_from_slice(text.as_bytes()), None)
     }
 
+    /// An attribute that is kept as this text.
+    pub fn opaque(text: impl Into<Arc<str>>) -> Self {
+        Self::Opaque(text.into(), None)
+    }
+
+    /// `array<i64: 1, 2>`, for a width of 8, 16, 32 or 64 bits.
+    pub fn integers(values: &[i64], width: u32) -> Self {
+        let bytes = values.iter().flat_map(|value| value.to_le_bytes().into_iter().take(width as usize / 8));
+        let elements =
+            Elements::new(Type::tensor(&[values.len() as i64], Type::integer(width)), Vec::from_iter(bytes));
+        Self::DenseArray(elements.expect("the width is a whole number of bytes"))
+    }
+
+    /// The values of an `array<...>` of signless integers of this width.
+    pub fn as_integers(&self, width: u32) -> Option<Vec<i64>> {
+        match self {
+            Self::DenseArray(elements) if elements.ty().element() == Type::integer(width) => {
+                elements.integers()
+            }
+            _ => None,
+        }
+    }
+
+    /// The type of a constant.
+    pub fn ty(&self) -> Option<Type> {
+        match self {
+            Self::Integer(_, ty) => Some(*ty),
+            Self::Float(_, kind) => Some(Type::float(*kind)),
+            Self::Dense(elements) => Some(elements.ty()),
+            Self::String(_, ty) | Self::Opaque(_, ty) => *ty,
+            _ => None,
+        }
+    }
+
     /// The value of a Boolean.
     pub fn as_bool(&self) -> Option<bool> {
         match self {
@@ -100,11 +134,17 @@ impl Dictionary {
 
     /// Adds or replaces the attribute called `name`.
     pub fn set(&mut self, name: &str, value: Attribute) {
-        let place = self.find(name);
-        let entries = Arc::make_mut(self.0.get_or_insert_default());
+        self.insert(name.into(), value);
+    }
+
+    /// Like [`set`](Self::set), for a name that is interned already.
+    pub fn insert(&mut self, name: Name, value: Attribute) {
+        let place = self.find(&name);
+        // Most dictionaries have one entry, and a vector's first growth is to four.
+        let entries = Arc::make_mut(self.0.get_or_insert_with(|| Arc::new(Vec::with_capacity(1))));
         match place {
             Ok(index) => entries[index].1 = value,
-            Err(index) => entries.insert(index, (name.into(), value)),
+            Err(index) => entries.insert(index, (name, value)),
         }
     }
 

@@ -85,6 +85,18 @@ impl Elements {
         self.0.bytes.get().is_some_and(|bytes| Some(bytes.len()) == self.ty().element().byte_width())
     }
 
+    /// Every element, if they are integers of at most 64 bits. This expands a splat.
+    pub(crate) fn integers(&self) -> Option<Vec<i64>> {
+        let element = self.ty().element();
+        let size =
+            element.byte_width().filter(|&size| size <= 8 && matches!(*element, TypeKind::Integer { .. }))?;
+        let values = self.bytes().chunks(size).map(|bytes| {
+            let sign = i64::from(bytes[size - 1].cast_signed() >> 7);
+            bytes.iter().rfold(sign, |value, &byte| value << 8 | i64::from(byte))
+        });
+        Some(values.cycle().take(self.ty().element_count()? as usize).collect())
+    }
+
     /// A hash of the bytes, computed once.
     pub fn digest(&self) -> u64 {
         *self.0.digest.get_or_init(|| xxhash_rust::xxh3::xxh3_64(self.packed()))

@@ -13,26 +13,33 @@
 
 mod custom;
 mod float;
+mod format;
 mod parse;
 mod print;
+
+use isomer_lang::catalog::Catalog;
 
 use crate::ir::{Attribute, Error, Module, Type};
 use parse::Parser;
 
 /// How to read a module.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct ParseOptions {
+pub struct ParseOptions<'c> {
     /// The number of lines in the file before the source, when that is one part of a split file.
     pub line_offset: u32,
+    /// Declarations whose formats to follow, beside the built-in ones.
+    pub catalog: Option<&'c Catalog>,
 }
 
 /// How to write a module.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct PrintOptions {
+pub struct PrintOptions<'c> {
     /// Write every op in the generic form.
     pub generic: bool,
     /// Write locations.
     pub debug_info: bool,
+    /// Declarations whose formats to follow, beside the built-in ones.
+    pub catalog: Option<&'c Catalog>,
 }
 
 /// Reads a module. An op without a location gets its place in `file_name`.

@@ -3,12 +3,15 @@
 use super::Checker;
 use super::names::{Definition, PackageId};
 use super::scope::Scope;
-use crate::catalog::{Attribute, AttributeKind, Count, Dialect, FunctionId, Literal, Op, OpId, Port, Role};
+use crate::catalog::{
+    Attribute, AttributeKind, Count, Dialect, FunctionId, Literal, Op, OpId, Port, Role, Spelling,
+};
+use crate::format::Format;
 use crate::program::Function;
 use crate::syntax::ast::{self, Clause, ExprKind, Name};
 use crate::{Diagnostic, Type};
 
-const OP_CLAUSES: [&str; 13] = [
+const OP_CLAUSES: [&str; 15] = [
     "pure",
     "constant",
     "elementwise",
@@ -22,6 +25,8 @@ const OP_CLAUSES: [&str; 13] = [
     "means",
     "precision",
     "format",
+    "regions",
+    "successors",
 ];
 
 impl<'a> Checker<'a> {
@@ -47,6 +52,8 @@ impl<'a> Checker<'a> {
         for clause in &source.clauses {
             self.plain_clause(&mut op, clause);
         }
+        let format = source.clauses.iter().find(|clause| clause.name.text == "format");
+        op.format = format.and_then(|clause| self.format(&op, clause));
         op.pure |= op.constant || op.elementwise;
         let holds_tensor = op.attributes.first().is_some_and(|first| first.kind == AttributeKind::Tensor);
         if op.constant && !(holds_tensor && op.operands.is_empty() && op.has_one_result()) {
@@ -85,7 +92,8 @@ impl<'a> Checker<'a> {
             "traps" => &mut op.traps,
             "isolated" => &mut op.isolated,
             "sealed" => &mut op.sealed,
-            "format" => return op.format = self.string(clause),
+            "regions" => return op.regions = self.ports(clause),
+            "successors" => return op.successors = self.ports(clause),
             "means" => return op.pure = true,
             _ if OP_CLAUSES.contains(&name.as_str()) => return,
             _ => {
@@ -98,6 +106,42 @@ impl<'a> Checker<'a> {
             let error = Diagnostic::error(value.span, format!("`{name}` takes no value"));
             self.errors.push(error.help("clauses are separated by commas"));
         }
+    }
+
+    fn ports(&mut self, clause: &Clause) -> Vec<Port> {
+        let port = |item: &ast::Argument| {
+            let count = if item.spread { Count::Many } else { Count::One };
+            Some(Port { name: item.value.as_name()?.text, count })
+        };
+        let ports = match clause.value.as_ref().map(|value| &value.kind) {
+            Some(ExprKind::List(items)) => items.iter().map(port).collect(),
+            _ => None,
+        };
+        ports.unwrap_or_else(|| {
+            self.error(
+                clause.name.span,
+                format!("`{}` takes names, as in `[first, ..rest]`", clause.name.text),
+            );
+            Vec::new()
+        })
+    }
+
+    fn format(&mut self, op: &Op, clause: &Clause) -> Option<Format> {
+        let (text, mut span) = (self.string(clause)?, clause.value.as_ref()?.span);
+        let (range, message) = match Format::compile(op, &text) {
+            Ok(format) => return Some(format),
+            Err(fault) => fault,
+        };
+        // Escapes would shift the place within the string.
+        if span.end - span.start == text.len() + 2 {
+            (span.start, span.end) =
+                (span.start + 1 + range.start, span.start + 1 + text.ceil_char_boundary(range.end));
+        }
+        self.errors.push(
+            Diagnostic::error(span, message)
+                .related(clause.name.span, format!("in the format of `{}`", op.name)),
+        );
+        None
     }
 
     fn string(&mut self, clause: &Clause) -> Option<String> {
@@ -113,6 +157,10 @@ impl<'a> Checker<'a> {
         let ty = Type::of_attribute(&kind);
         let default = source.default.as_ref().map(|value| match value.as_literal() {
             Some(Literal::Int(number)) if ty == Type::Float => Literal::Float(number as f64),
+            Some(Literal::Str(case)) if matches!(&kind, AttributeKind::Enum { cases, .. } if !cases.contains(&case)) => {
+                self.error(value.span, "the default must be one of the cases");
+                Literal::None
+            }
             Some(literal) if Type::of_literal(&literal).fits(&ty) => literal,
             _ => {
                 self.error(value.span, format!("the default must be `none` or a `{ty}` that is written out"));
@@ -137,7 +185,8 @@ impl<'a> Checker<'a> {
 
     fn attribute_kind(&mut self, source: &ast::Expr) -> AttributeKind {
         attribute_kind(source).unwrap_or_else(|| {
-            let kinds = "the kinds are bool, unit, i32, i64, f32, f64, str, type, tensor, attr, [kind] and array(i64)";
+            let kinds = "the kinds are bool, unit, i32, i64, f32, f64, str, type, tensor, attr, [kind], array(i64), \
+                enum(i64, [\"a\", \"b\"]) and spelled(\"#dialect.name<{}>\")";
             self.errors.push(Diagnostic::error(source.span, "unknown kind of attribute").help(kinds));
             AttributeKind::Any
         })
@@ -274,6 +323,19 @@ fn attribute_kind(source: &ast::Expr) -> Option<AttributeKind> {
             AttributeKind::Integer(width) => AttributeKind::DenseArray(width),
             _ => return None,
         },
+        ExprKind::Call(call) if call.callee.text == "enum" => match call.arguments.split_first()? {
+            (width, [cases]) => match attribute_kind(&width.value)? {
+                AttributeKind::Integer(width) => AttributeKind::Enum { width, cases: strings(&cases.value)? },
+                _ => return None,
+            },
+            _ => return None,
+        },
+        ExprKind::Call(call) if call.callee.text == "spelled" => {
+            let [text] = &call.arguments[..] else { return None };
+            let Literal::Str(text) = text.value.as_literal()? else { return None };
+            let (prefix, suffix) = text.split_once("{}").filter(|_| text.starts_with('#'))?;
+            AttributeKind::Dialect(Spelling { prefix: prefix.into(), suffix: suffix.into() })
+        }
         ExprKind::Name(name) => match name.as_str() {
             "bool" => AttributeKind::Bool,
             "unit" => AttributeKind::Unit,

@@ -15,6 +15,8 @@ pub enum Item {
     ImportPath(Name),
     ImportBuiltin(Name),
     Dialect(Name, Vec<Clause>),
+    /// `let name = value;`, which is replaced in the declarations below it.
+    Abbreviation(Name, Expr),
     Op(Op),
     Family(Name, Vec<Name>),
     Function(Function),

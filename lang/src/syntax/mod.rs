@@ -3,6 +3,8 @@
 pub mod ast;
 mod lexer;
 
+use std::collections::HashMap;
+
 use lalrpop_util::ParseError;
 use logos::Logos;
 
@@ -25,12 +27,33 @@ pub fn parse(file: usize, text: &str, errors: &mut Vec<Diagnostic>) -> Vec<ast::
         }
     };
     let mut faults = Vec::new();
-    let items = grammar::FileParser::new().parse(file, &mut faults, tokens).unwrap_or_else(|fault| {
+    let mut items = grammar::FileParser::new().parse(file, &mut faults, tokens).unwrap_or_else(|fault| {
         faults.push(fault);
         Vec::new()
     });
     errors.extend(faults.into_iter().filter_map(|fault| describe(file, text, fault)));
+    expand_abbreviations(&mut items);
     items
+}
+
+/// Puts the value of each `let` where an op below it names it as an attribute's kind or as its format.
+fn expand_abbreviations(items: &mut [ast::Item]) {
+    let mut values = HashMap::new();
+    for item in items {
+        match item {
+            ast::Item::Abbreviation(name, value) => drop(values.insert(name.text.clone(), value.clone())),
+            ast::Item::Op(op) => {
+                let kinds = op.attributes.iter_mut().map(|attribute| &mut attribute.kind);
+                let formats = op.clauses.iter_mut().filter(|clause| clause.name.text == "format");
+                for place in kinds.chain(formats.flat_map(|clause| &mut clause.value)) {
+                    if let Some(value) = place.as_name().and_then(|name| values.get(&name.text)) {
+                        place.clone_from(value);
+                    }
+                }
+            }
+            _ => {}
+        }
+    }
 }
 
 /// The paths after `import`, found without parsing.

@@ -1,6 +1,6 @@
-//! Modules, functions, calls and returns.
+//! Modules and functions.
 
-use super::{Form, Read, Write, is_flat, require};
+use super::{Read, Write, require};
 use crate::ir::{Attribute, Dictionary, Op, Type, TypeKind};
 use crate::text::parse::{Draft, Parser, Result, fail};
 use crate::text::print::{Elide, Printer};
@@ -8,19 +8,12 @@ use crate::text::print::{Elide, Printer};
 const SIGNATURE: [&str; 5] = ["sym_name", "function_type", "sym_visibility", "arg_attrs", "res_attrs"];
 const VISIBILITIES: [&str; 3] = ["public", "private", "nested"];
 
-pub fn form(name: &str) -> Option<Form> {
-    let (read, write, inherent): (Read, Write, &[&str]) = match name {
-        "builtin.module" => (read_module, write_module, &["sym_name", "sym_visibility"]),
-        "func.func" | "transform.named_sequence" => (
-            read_function,
-            write_function,
-            &["sym_name", "function_type", "sym_visibility", "arg_attrs", "res_attrs", "no_inline"],
-        ),
-        "func.call" => (read_call, write_call, &["callee", "arg_attrs", "res_attrs", "no_inline"]),
-        "func.return" => (read_return, write_return, &[]),
+pub fn form(name: &str) -> Option<(Read, Write)> {
+    Some(match name {
+        "builtin.module" => (read_module, write_module),
+        "func.func" | "transform.named_sequence" => (read_function, write_function),
         _ => return None,
-    };
-    Some(Form { read, write, inherent })
+    })
 }
 
 fn read_module<'s>(parser: &mut Parser<'s>, draft: &mut Draft<'s>) -> Result {
@@ -41,7 +34,7 @@ fn write_module(out: &mut Printer, op: &Op) -> Option<()> {
         out.text(" @").name(name.as_str()?);
     }
     out.attributes(" attributes ", op, |name, _| name != "sym_name");
-    out.put(" ").region(body, Elide { entry: true, terminator: false });
+    out.put(" ").region(body, Elide::ENTRY);
     Some(())
 }
 
@@ -91,7 +84,7 @@ fn read_function<'s>(parser: &mut Parser<'s>, draft: &mut Draft<'s>) -> Result {
     draft.op.attributes = parser.keyword_dictionary()?;
 
     let start = parser.at;
-    if !parser.looks_at("{") || parser.looks_at("{-#") {
+    if !parser.looks_at_region() {
         parser.add_region(draft, vec![]);
         return Ok(());
     }
@@ -152,7 +145,7 @@ fn write_function(out: &mut Printer, op: &Op) -> Option<()> {
     }
     out.attributes(" attributes ", op, |name, _| !SIGNATURE.contains(&name));
     if arguments.is_some() {
-        out.put(" ").region(body, Elide { entry: true, terminator: false });
+        out.put(" ").region(body, Elide::ENTRY);
     }
     Some(())
 }
@@ -163,42 +156,4 @@ fn annotated<'p, 'm>(out: &'p mut Printer<'m>, ty: Type, attributes: &Dictionary
         out.text(" ").dictionary(attributes.entries());
     }
     out
-}
-
-fn read_call<'s>(parser: &mut Parser<'s>, draft: &mut Draft<'s>) -> Result {
-    draft.op.properties.set("callee", parser.symbol()?);
-    parser.enclosed("(", ")", |parser| parser.operands(&mut draft.operands))?;
-    draft.op.attributes = parser.optional_dictionary()?;
-    parser.expect(":")?;
-    parser.op_signature(draft)
-}
-
-fn write_call(out: &mut Printer, op: &Op) -> Option<()> {
-    let callee =
-        op.attribute("callee").filter(|callee| is_flat(op) && matches!(callee, Attribute::Symbol(_)))?;
-    out.text(" ").attribute(callee);
-    out.put("(")
-        .values(&op.operands)
-        .put(")")
-        .attributes(" ", op, |name, _| name != "callee")
-        .op_signature(op);
-    Some(())
-}
-
-fn read_return<'s>(parser: &mut Parser<'s>, draft: &mut Draft<'s>) -> Result {
-    draft.op.attributes = parser.optional_dictionary()?;
-    if parser.operands(&mut draft.operands)? > 0 {
-        parser.expect(":")?;
-        draft.operand_types.extend(parser.types()?);
-    }
-    Ok(())
-}
-
-fn write_return(out: &mut Printer, op: &Op) -> Option<()> {
-    require(is_flat(op) && op.results().len() == 0)?;
-    out.attributes(" ", op, |_, _| true);
-    if !op.operands.is_empty() {
-        out.put(" ").values(&op.operands).put(" : ").types_of(&op.operands);
-    }
-    Some(())
 }

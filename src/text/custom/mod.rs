@@ -1,122 +1,148 @@
-//! The custom forms of ops.
+//! The custom forms of ops: by the format in a declaration or, for irregular ops, by code.
 
+mod arith;
+mod cf;
 mod func;
+mod memref;
+mod scf;
+mod shared;
+mod stablehlo;
 mod tfl;
 
+use isomer_lang::catalog::{self, Catalog};
 use rustc_hash::FxHashMap;
 
+use super::format;
 use super::parse::{Draft, Parser, Result};
-use super::print::{BOOL, Printer, Writer};
-use crate::ir::{Attribute, Module, Name, Op, OpId, Type, TypeKind};
+use super::print::{Printer, Writer};
+use crate::ir::{Dictionary, Module, Name, Op, TypeKind};
+pub use shared::{read_index_list, require, write_index_list};
 
 /// Reads what follows the name of an op.
 type Read = for<'s> fn(&mut Parser<'s>, &mut Draft<'s>) -> Result;
 
-/// Writes what follows the name of an op, or gives up, before any region, if the form cannot say it all.
+/// Writes what follows the name of an op, or gives up if the form cannot say all of it.
 type Write = fn(&mut Printer, &Op) -> Option<()>;
 
 /// The custom form of one op.
 #[derive(Clone, Copy)]
-pub struct Form {
-    read: Read,
-    write: Write,
-    inherent: &'static [&'static str],
+pub struct Form<'c> {
+    irregular: Option<(Read, Write)>,
+    declared: Option<&'c catalog::Op>,
 }
 
-/// The forms that have been looked up.
-#[derive(Default)]
-pub struct Forms(FxHashMap<Name, Option<Form>>);
+/// The forms of the ops that have been looked up.
+pub struct Forms<'c> {
+    catalog: Option<&'c Catalog>,
+    found: FxHashMap<Name, Form<'c>>,
+}
 
-impl Forms {
-    pub fn get(&mut self, name: Name) -> Option<Form> {
-        *self.0.entry(name).or_insert_with(|| Form::find(&name))
+impl<'c> Forms<'c> {
+    /// The ops of `catalog` come before the built-in ones.
+    pub fn new(catalog: Option<&'c Catalog>) -> Self {
+        Self { catalog, found: FxHashMap::default() }
+    }
+
+    pub fn get(&mut self, name: Name) -> Form<'c> {
+        *self.found.entry(name).or_insert_with(|| {
+            let catalogs = self.catalog.into_iter().chain([crate::builtin_catalog()]);
+            let declarations =
+                catalogs.flat_map(|catalog| catalog.ops.iter().rev()).filter(|op| op.name == *name);
+            let declared =
+                declarations.clone().find(|op| op.format.is_some()).or(declarations.clone().next());
+            let dialects =
+                [arith::form, cf::form, func::form, memref::form, scf::form, stablehlo::form, tfl::form];
+            Form { irregular: dialects.iter().find_map(|form| form(&name)), declared }
+        })
     }
 }
 
-impl Form {
-    pub fn find(name: &str) -> Option<Self> {
-        if name == "arith.constant" {
-            return Some(Self { read: read_constant, write: write_constant, inherent: &["value"] });
+impl<'c> Form<'c> {
+    /// Whether the op has a custom form at all.
+    pub fn exists(self) -> bool {
+        self.irregular.is_some() || self.declared.is_some_and(|declared| declared.format.is_some())
+    }
+
+    pub fn read(self, parser: &mut Parser<'c>, draft: &mut Draft<'c>) -> Result {
+        match (self.irregular, self.declared) {
+            (Some((read, _)), _) => read(parser, draft),
+            // StableHLO writes some constants in the generic form without its quotes.
+            (_, Some(declared)) if declared.operands.is_empty() && parser.looks_at("()") => {
+                parser.generic_form(draft)
+            }
+            (_, Some(declared @ catalog::Op { format: Some(format), .. })) => {
+                format::read(parser, draft, declared, format)
+            }
+            _ => parser.generic_form(draft),
         }
-        func::form(name).or_else(|| tfl::form(name))
-    }
-
-    pub fn read<'s>(self, parser: &mut Parser<'s>, draft: &mut Draft<'s>) -> Result {
-        (self.read)(parser, draft)
     }
 
     pub fn write(self, out: &mut Printer, op: &Op) -> Option<()> {
-        (self.write)(out, op)
+        // One dictionary must hold both the properties and the attributes.
+        let mut names = op.properties.entries().iter().map(|(name, _)| name);
+        require(names.all(|name| !name.is_empty() && op.attributes.get(name).is_none()))?;
+        match self.irregular {
+            Some((_, write)) => write(out, op),
+            None => format::write(out, op, self.declared?, self.declared?.format.as_ref()?),
+        }
     }
 
-    /// Moves the inherent attributes of `op` into its properties.
+    /// Moves the inherent attributes of an op with a custom form into its properties.
+    ///
+    /// Those of tfl ops stay where they were written, since LiteRT has written them in both places.
     pub fn normalize(self, op: &mut Op) {
-        for name in self.inherent {
+        if op.attributes.is_empty() || !self.exists() || op.dialect() == "tfl" {
+            return;
+        }
+        let declared = self.declared.iter().flat_map(|declared| {
+            let segments = format::has_segments(&declared.operands).then_some(format::SEGMENTS);
+            declared.attributes.iter().map(|attribute| attribute.name.as_str()).chain(segments)
+        });
+        for name in declared {
             if let Some(value) = op.attributes.remove(name) {
                 op.properties.set(name, value);
             }
         }
     }
 
-    /// Whether one dictionary can hold the properties and attributes of `op`.
-    pub fn can_hold(self, op: &Op) -> bool {
-        op.properties.entries().iter().all(|(name, _)| !name.is_empty() && op.attributes.get(name).is_none())
+    /// The properties of `op`, with the defaults that MLIR fills in.
+    pub fn full_properties(self, op: &Op) -> Dictionary {
+        let mut properties = op.properties.clone();
+        for declared in
+            self.declared.iter().filter(|_| self.exists()).flat_map(|declared| &declared.attributes)
+        {
+            if let (None, Some(default)) = (op.attribute(&declared.name), format::dialect_default(declared)) {
+                properties.set(&declared.name, default);
+            }
+        }
+        properties
     }
 
     /// The name of the arguments of its regions, if not `arg`.
     pub fn argument_name(self) -> Option<&'static str> {
-        None
+        self.declared.filter(|declared| declared.name == "stablehlo.while").map(|_| "iterArg")
     }
 
-    /// Writes the name of a result, if it is not numbered.
-    pub fn result_name(self, module: &Module, op: OpId, position: usize, out: &mut Writer) {
-        let op = &module[op];
-        match (op.name.as_str(), position) {
-            ("func.constant", 0) => out.text("f"),
-            ("arith.constant", 0) => match op.attribute("value") {
-                Some(value @ Attribute::Integer(_, ty)) => match ty.kind() {
-                    kind if *kind == BOOL => out.attribute(value),
-                    TypeKind::Index => out.text("c").untyped_attribute(value),
-                    _ => out.text("c").untyped_attribute(value).text("_").ty(*ty),
-                },
-                _ => out.text("cst"),
-            },
-            _ => out,
-        };
+    /// Writes the name of a result, unless it is numbered or goes under the name of the one before it.
+    pub fn result_name(self, module: &Module, op: &Op, position: usize, out: &mut Writer) {
+        let Some(declared) = self.declared else { return };
+        match declared.name.as_str() {
+            "arith.constant" => arith::constant_name(op, out),
+            "stablehlo.constant" => {
+                let is_integer =
+                    op.results().all(|it| matches!(*module.ty(it).element(), TypeKind::Integer { .. }));
+                out.text(if is_integer { "c" } else { "cst" });
+            }
+            _ if op.dialect() == "tfl"
+                || declared.results.iter().any(|port| port.name.starts_with("result")) => {}
+            _ => {
+                let ranges = format::share(&declared.results, op.results().len()).unwrap_or_default();
+                let mut ports = declared.results.iter().zip(ranges);
+                if let Some((port, _)) = ports.find(|(_, range)| range.start == position && !range.is_empty())
+                {
+                    out.text(port.name.trim_end_matches('\''));
+                }
+            }
+        }
     }
-}
-
-fn type_of(value: &Attribute) -> Option<Type> {
-    match value {
-        Attribute::Integer(_, ty) => Some(*ty),
-        Attribute::Float(_, kind) => Some(Type::float(*kind)),
-        Attribute::Dense(elements) => Some(elements.ty()),
-        Attribute::String(_, ty) | Attribute::Opaque(_, ty) => *ty,
-        _ => None,
-    }
-}
-
-fn read_constant<'s>(parser: &mut Parser<'s>, draft: &mut Draft<'s>) -> Result {
-    draft.op.attributes = parser.optional_dictionary()?;
-    let (at, value) = (parser.at, parser.attribute()?);
-    let Some(ty) = type_of(&value) else { return super::parse::fail(at, "expected a constant with a type") };
-    draft.result_types.push(ty);
-    draft.op.properties.set("value", value);
-    Ok(())
-}
-
-fn write_constant(out: &mut Printer, op: &Op) -> Option<()> {
-    let value = op.attribute("value")?;
-    require(op.operands.is_empty() && is_flat(op) && out.result_types_of(op)[..] == [type_of(value)?])?;
-    out.attributes(" ", op, |name, _| name != "value").text(" ").attribute(value);
-    Some(())
-}
-
-/// Goes on only if the form can say the op.
-fn require(condition: bool) -> Option<()> {
-    condition.then_some(())
-}
-
-fn is_flat(op: &Op) -> bool {
-    op.regions().is_empty() && op.successors.is_empty()
 }

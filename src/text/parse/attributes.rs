@@ -105,7 +105,7 @@ impl Parser<'_> {
 
     /// A dictionary if one is next, else an empty one.
     pub fn optional_dictionary(&mut self) -> Result<Dictionary> {
-        if self.peek() == b'{' { self.dictionary() } else { Ok(Dictionary::default()) }
+        if self.looks_at_region() { self.dictionary() } else { Ok(Dictionary::default()) }
     }
 
     /// `attributes {...}` if that is next, else an empty dictionary.

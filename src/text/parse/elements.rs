@@ -90,7 +90,8 @@ impl Parser<'_> {
         }
     }
 
-    fn element(&mut self, ty: Type, bytes: &mut Vec<u8>) -> Result {
+    /// One element of type `ty`, whose bytes go at the end of `bytes`.
+    pub fn element(&mut self, ty: Type, bytes: &mut Vec<u8>) -> Result {
         let size = ty.byte_width().unwrap_or_default();
         match ty.kind() {
             TypeKind::Float(kind) => bytes.extend(&self.number()?.float(*kind)?.to_le_bytes()[..size]),
@@ -105,6 +106,7 @@ impl Parser<'_> {
                 let (value, end) = (self.number()?.integer(ty)?, bytes.len() + size);
                 bytes.extend(value.to_signed_bytes_le());
                 bytes.resize(end, if value.sign() == Sign::Minus { 0xFF } else { 0 });
+                clear_padding(&mut bytes[end - size..], ty);
             }
         }
         Ok(())
@@ -131,8 +133,7 @@ impl Parser<'_> {
     }
 }
 
-fn array_of(element: Type, mut bytes: Vec<u8>) -> Attribute {
-    clear_padding(&mut bytes, element);
+fn array_of(element: Type, bytes: Vec<u8>) -> Attribute {
     let count = bytes.len() / element.byte_width().expect("integers and floats have a width");
     let elements = Elements::new(Type::tensor(&[count as i64], element), bytes);
     Attribute::DenseArray(elements.expect("the count comes from the bytes"))

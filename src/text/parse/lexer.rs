@@ -47,15 +47,18 @@ impl<'s> Parser<'s> {
 
     /// Passes `length` bytes, and the white space and comments after them.
     pub(super) fn advance(&mut self, length: usize) {
-        let mut at = self.at + length;
+        self.at = self.token_after(self.at + length);
+    }
+
+    /// The start of the first token from `at` on.
+    pub(super) fn token_after(&self, mut at: usize) -> usize {
         loop {
             match self.byte(at) {
                 b' ' | b'\n' | b'\t' | b'\r' => at += 1,
                 b'/' if self.byte(at + 1) == b'/' => at = self.line_end(at),
-                _ => break,
+                _ => return at,
             }
         }
-        self.at = at;
     }
 
     /// Passes the text up to `end`, and returns it.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Parser, Result, fail};
-use crate::ir::{Attribute, Location, Name, OpId, ValueId};
+use crate::ir::{Attribute, BlockId, Location, Name, OpId, ValueId};
 
 /// Turns offsets into lines and columns, by moving on from the last one.
 pub struct Lines {
@@ -76,14 +76,29 @@ impl Parser<'_> {
         })
     }
 
+    /// Gives one location to the arguments and ops of `block`.
+    pub(super) fn locate_block(&mut self, block: BlockId, Trailing(location, alias): &Trailing) {
+        let arguments = self.module[block].arguments.iter().copied().map(Located::Argument);
+        let owners =
+            Vec::from_iter(arguments.chain(self.module[block].ops().iter().copied().map(Located::Op)));
+        for owner in owners {
+            self.set_location(owner, location.clone());
+            self.lines.defer(owner, *alias);
+        }
+    }
+
+    fn set_location(&mut self, owner: Located, location: Location) {
+        match owner {
+            Located::Op(op) => self.module[op].location = location,
+            Located::Argument(value) => self.module.set_location(value, location),
+        }
+    }
+
     pub(super) fn resolve_locations(&mut self) -> Result {
         for (owner, at) in std::mem::take(&mut self.lines.deferred) {
             self.at = at;
             let location = self.location()?;
-            match owner {
-                Located::Op(op) => self.module[op].location = location,
-                Located::Argument(value) => self.module.set_location(value, location),
-            }
+            self.set_location(owner, location);
         }
         self.at = self.source.len();
         Ok(())

@@ -14,7 +14,7 @@ mod types;
 use rustc_hash::FxHashMap;
 
 use super::ParseOptions;
-use super::custom::Form;
+use super::custom::{Form, Forms};
 use crate::ir::{Error, Location, MAX_NESTING, Module, Name, Type};
 pub use lexer::is_identifier;
 pub use ops::{Argument, Draft};
@@ -43,11 +43,12 @@ pub struct Parser<'s> {
     // Interning takes a global lock, so each spelling is interned once.
     names: FxHashMap<&'s str, Name>,
     types: FxHashMap<&'s str, Type>,
-    forms: FxHashMap<&'s str, (Name, Option<Form>)>,
+    op_names: FxHashMap<&'s str, (Name, Form<'s>)>,
+    forms: Forms<'s>,
 }
 
 impl<'s> Parser<'s> {
-    pub fn new(source: &'s str, file_name: &str, options: &ParseOptions) -> Self {
+    pub fn new(source: &'s str, file_name: &str, options: &ParseOptions<'s>) -> Self {
         Self {
             source: source.strip_prefix('\u{feff}').unwrap_or(source),
             at: 0,
@@ -58,7 +59,8 @@ impl<'s> Parser<'s> {
             aliases: aliases::Aliases::default(),
             names: FxHashMap::default(),
             types: FxHashMap::default(),
-            forms: FxHashMap::default(),
+            op_names: FxHashMap::default(),
+            forms: Forms::new(options.catalog),
         }
     }
 
@@ -80,7 +82,7 @@ impl<'s> Parser<'s> {
             match self.peek() {
                 b'#' | b'!' => self.alias_definition()?,
                 b'{' => self.resources()?,
-                _ => self.op(body)?,
+                _ => _ = self.op(body)?,
             }
         }
         self.scope.close()?;
@@ -116,7 +118,7 @@ impl<'s> Parser<'s> {
     }
 
     /// Reads something one level deeper.
-    fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+    pub fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         self.reach(self.depth + 1)?;
         self.depth += 1;
         let result = read(self);
@@ -133,7 +135,7 @@ impl<'s> Parser<'s> {
         }
     }
 
-    fn intern(&mut self, text: &'s str) -> Name {
+    pub fn intern(&mut self, text: &'s str) -> Name {
         *self.names.entry(text).or_insert_with(|| text.into())
     }
 }

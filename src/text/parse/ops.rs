@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::locations::{Located, Trailing};
 use super::{Parser, Result, Use, fail};
-use crate::ir::{Attribute, BlockId, Dictionary, Location, Name, Op, RegionId, Type};
+use crate::ir::{Attribute, BlockId, Dictionary, Location, Name, Op, OpId, RegionId, Type};
 use crate::text::custom::Form;
 
 /// An op while it is being read.
@@ -17,6 +17,8 @@ pub struct Draft<'s> {
     pub operand_types: SmallVec<[Type; 4]>,
     pub result_types: SmallVec<[Type; 2]>,
     pub regions: SmallVec<[RegionId; 2]>,
+    /// A block that the form does not write out. All in it takes the location of the op.
+    pub implied_block: Option<BlockId>,
 }
 
 /// An argument of a block that has not been made yet.
@@ -29,7 +31,7 @@ pub struct Argument<'s> {
 
 impl<'s> Parser<'s> {
     /// Reads an op, and puts it at the end of `block`.
-    pub(super) fn op(&mut self, block: BlockId) -> Result {
+    pub fn op(&mut self, block: BlockId) -> Result<OpId> {
         let start = self.at;
         let mut names = SmallVec::<[(Use, u32); 2]>::new();
         if self.peek() == b'%' {
@@ -64,6 +66,9 @@ impl<'s> Parser<'s> {
         self.module.append(block, op);
         self.module.set_regions(op, &draft.regions);
         self.lines.defer(Located::Op(op), alias);
+        if let Some(block) = draft.implied_block {
+            self.locate_block(block, &Trailing(self.module[op].location.clone(), alias));
+        }
         for (&operand, &ty) in draft.operands.iter().zip(&draft.operand_types) {
             self.resolve(operand, ty, op)?;
         }
@@ -74,7 +79,7 @@ impl<'s> Parser<'s> {
             }
             results.by_ref().take(count as usize - 1).for_each(drop);
         }
-        Ok(())
+        Ok(op)
     }
 
     /// Reads an op from its name to just before its location.
@@ -96,34 +101,38 @@ impl<'s> Parser<'s> {
             operand_types: SmallVec::new(),
             result_types: SmallVec::new(),
             regions: SmallVec::new(),
+            implied_block: None,
         };
-        match form {
-            Some(form) if !is_generic => form.read(self, &mut draft)?,
-            _ => self.generic_form(&mut draft)?,
+        if is_generic {
+            self.generic_form(&mut draft)?
+        } else {
+            form.read(self, &mut draft)?
         }
-        if let Some(form) = form {
-            form.normalize(&mut draft.op);
-        }
+        form.normalize(&mut draft.op);
         Ok(draft)
     }
 
-    fn form(&mut self, name: &'s str) -> (Name, Option<Form>) {
-        *self.forms.entry(name).or_insert_with(|| (name.into(), Form::find(name)))
+    fn form(&mut self, name: &'s str) -> (Name, Form<'s>) {
+        *self.op_names.entry(name).or_insert_with(|| (name.into(), self.forms.get(name.into())))
     }
 
     /// The name of an op in a custom form, which may leave out the dialect of the op around it.
-    fn custom_name(&mut self) -> Result<(Name, Option<Form>)> {
+    fn custom_name(&mut self) -> Result<(Name, Form<'s>)> {
         let (at, word) = (self.at, self.peek_word());
         if word.is_empty() {
             return self.expected("an operation");
         }
         self.advance(word.len());
-        if let found @ (_, Some(_)) = self.form(word) {
+        if let found @ (_, form) = self.form(word)
+            && form.exists()
+        {
             return Ok(found);
         }
         for dialect in [self.scope.dialect(), "func", "builtin"] {
             let name = Name::from(&format!("{dialect}.{word}"));
-            if let found @ (_, Some(_)) = self.form(name.as_str()) {
+            if let found @ (_, form) = self.form(name.as_str())
+                && form.exists()
+            {
                 return Ok(found);
             }
         }
@@ -162,7 +171,7 @@ impl<'s> Parser<'s> {
     /// Any number of operands, with commas between them. A comma before anything else is left.
     pub fn operands(&mut self, operands: &mut impl Extend<Use<'s>>) -> Result<usize> {
         let (mut count, mut end) = (0, self.at);
-        while self.peek() == b'%' {
+        while if count == 0 { self.looks_at_operand() } else { self.peek() == b'%' } {
             operands.extend([self.operand()?]);
             (count, end) = (count + 1, self.at);
             if !self.eat(",") {
@@ -171,6 +180,33 @@ impl<'s> Parser<'s> {
         }
         self.at = end;
         Ok(count)
+    }
+
+    /// Whether an operand is next. The results of the next op start the same way, but have an `=` after them.
+    pub fn looks_at_operand(&self) -> bool {
+        let mut at = self.at;
+        while self.byte(at) == b'%' {
+            at = self.token_after(self.name_end(at));
+            if self.byte(at) == b':' && self.byte(self.token_after(at + 1)).is_ascii_digit() {
+                return false;
+            }
+            match self.byte(at) {
+                b'=' => return false,
+                b',' => at = self.token_after(at + 1),
+                _ => return true,
+            }
+        }
+        at > self.at
+    }
+
+    /// Whether a region or a dictionary is next, and not the resources after the last op.
+    pub fn looks_at_region(&self) -> bool {
+        self.peek() == b'{' && !self.looks_at("{-#")
+    }
+
+    /// An argument that its op's form names without a type or a location.
+    pub fn implied_argument(&mut self, name: Use<'s>, ty: Type) -> Argument<'s> {
+        Argument { name, ty, location: Trailing(self.locate(name.at), None) }
     }
 
     /// An argument whose type is known, with the location that is next, if any.
@@ -225,7 +261,7 @@ impl<'s> Parser<'s> {
         while !self.eat("}") {
             match blocks.last() {
                 _ if self.is_at_end() => return self.expected("'}'"),
-                Some(&block) if self.peek() != b'^' => self.op(block)?,
+                Some(&block) if self.peek() != b'^' => _ = self.op(block)?,
                 _ => blocks.push(self.block_header()?),
             }
         }
@@ -252,12 +288,18 @@ impl<'s> Parser<'s> {
         })
     }
 
-    /// Ends `region` with the `terminator` that a custom form may leave out.
-    pub fn ensure_terminator(&mut self, region: RegionId, terminator: &str, location: &Location) {
+    /// Ends `region` with the `terminator` that a custom form may leave out. Returns it if it is new.
+    pub fn ensure_terminator(
+        &mut self,
+        region: RegionId,
+        terminator: &str,
+        location: &Location,
+    ) -> Option<OpId> {
         let block = self.ensure_block(region);
-        if self.module[block].ops().last().is_none_or(|&last| self.module[last].name != terminator) {
+        self.module[block].ops().last().is_none_or(|&last| self.module[last].name != terminator).then(|| {
             let op = self.module.add_op(Op::new(terminator, &[], location.clone()), &[]);
             self.module.append(block, op);
-        }
+            op
+        })
     }
 }

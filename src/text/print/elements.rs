@@ -42,7 +42,7 @@ impl Writer {
         self.separated(values.take(count as usize), |out, value| out.element(value, element))
     }
 
-    fn element(&mut self, bytes: &[u8], ty: Type) -> &mut Self {
+    pub fn element(&mut self, bytes: &[u8], ty: Type) -> &mut Self {
         let is_unsigned = match ty.kind() {
             TypeKind::Complex(part) => {
                 let (real, imaginary) = bytes.split_at(bytes.len() / 2);

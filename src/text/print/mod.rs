@@ -20,10 +20,12 @@ pub use writer::{BOOL, Writer};
 
 pub struct Printer<'m> {
     pub module: &'m Module,
-    options: PrintOptions,
+    options: PrintOptions<'m>,
     writer: Writer,
     names: Names,
-    forms: Forms,
+    forms: Forms<'m>,
+    /// Regions are left out, to try whether a custom form can say its op.
+    is_trial: bool,
     indent: usize,
     /// The dialect whose name the ops of the current region leave out.
     default_dialect: &'static str,
@@ -36,6 +38,10 @@ pub struct Elide {
     pub entry: bool,
     /// The last op.
     pub terminator: bool,
+}
+
+impl Elide {
+    pub const ENTRY: Self = Self { entry: true, terminator: false };
 }
 
 impl Deref for Printer<'_> {
@@ -53,11 +59,20 @@ impl DerefMut for Printer<'_> {
 }
 
 impl<'m> Printer<'m> {
-    pub fn new(module: &'m Module, options: &PrintOptions) -> Self {
-        let mut forms = Forms::default();
+    pub fn new(module: &'m Module, options: &PrintOptions<'m>) -> Self {
+        let mut forms = Forms::new(options.catalog);
         let names = Names::new(module, (!options.generic).then_some(&mut forms));
         let writer = Writer::default();
-        Self { module, options: *options, writer, names, forms, indent: 0, default_dialect: "builtin" }
+        Self {
+            module,
+            options: *options,
+            writer,
+            names,
+            forms,
+            is_trial: false,
+            indent: 0,
+            default_dialect: "builtin",
+        }
     }
 
     pub fn file(mut self) -> String {
@@ -170,13 +185,26 @@ impl<'m> Printer<'m> {
         let op = &self.module[id];
         self.results(op);
         let start = self.out.len();
-        let form = self.forms.get(op.name).filter(|form| !self.options.generic && form.can_hold(op));
-        if form.and_then(|form| form.write(self.op_name(op.name), op)).is_none() {
+        if self.options.generic || self.custom_form(op).is_none() {
             self.out.truncate(start);
             self.string(op.name.as_bytes());
             self.generic_form(op);
         }
         self.trailing_location(&op.location);
+    }
+
+    fn custom_form(&mut self, op: &Op) -> Option<()> {
+        let form = Some(self.forms.get(op.name)).filter(|form| form.exists())?;
+        if !op.regions().is_empty() {
+            // Giving up after a region would write it twice, at every level.
+            let start = self.out.len();
+            self.is_trial = true;
+            let outcome = form.write(self, op);
+            self.is_trial = false;
+            self.out.truncate(start);
+            outcome?;
+        }
+        form.write(self.op_name(op.name), op)
     }
 
     fn trailing_location(&mut self, location: &Location) {
@@ -209,7 +237,7 @@ impl<'m> Printer<'m> {
         if !op.successors.is_empty() {
             self.put("[").each(op.successors.iter().copied(), Self::successor).put("]");
         }
-        match op.properties.entries() {
+        match self.forms.get(op.name).full_properties(op).entries() {
             [] => {}
             [(name, value)] if name.is_empty() => _ = self.text(" <").attribute(value).text(">"),
             entries => _ = self.text(" <").dictionary(entries).text(">"),
@@ -224,6 +252,9 @@ impl<'m> Printer<'m> {
     }
 
     pub fn region(&mut self, region: RegionId, elide: Elide) -> &mut Self {
+        if self.is_trial {
+            return self;
+        }
         let module = self.module;
         let blocks = module[region].blocks();
         let dialect = match module[region].parent().map(|owner| module[owner].name.as_str()) {

@@ -87,9 +87,9 @@ impl Names {
     }
 }
 
-struct Namer<'a> {
+struct Namer<'a, 'c> {
     module: &'a Module,
-    forms: Option<&'a mut Forms>,
+    forms: Option<&'a mut Forms<'c>>,
     names: Names,
     next: Counters,
     stem_ids: FxHashMap<Box<str>, u32>,
@@ -99,7 +99,7 @@ struct Namer<'a> {
     hint: Writer,
 }
 
-impl Namer<'_> {
+impl Namer<'_, '_> {
     fn run(&mut self) {
         let module = self.module;
         self.results(module.root());
@@ -118,7 +118,8 @@ impl Namer<'_> {
 
     fn region(&mut self, region: RegionId, inner: &mut Vec<RegionId>) {
         let module = self.module;
-        let form = module[region].parent().and_then(|owner| self.forms.as_mut()?.get(module[owner].name));
+        let form =
+            module[region].parent().and_then(|owner| Some(self.forms.as_mut()?.get(module[owner].name)));
         for (number, &block) in (0..).zip(module[region].blocks()) {
             self.names.blocks[block.index()] = number;
             for argument in &module[block].arguments {
@@ -140,10 +141,10 @@ impl Namer<'_> {
 
     fn results(&mut self, op: OpId) {
         let module = self.module;
-        let form = self.forms.as_mut().and_then(|forms| forms.get(module[op].name));
+        let form = self.forms.as_mut().map(|forms| forms.get(module[op].name));
         for (position, result) in module[op].results().enumerate() {
             if let Some(form) = form {
-                form.result_name(module, op, position, &mut self.hint);
+                form.result_name(module, &module[op], position, &mut self.hint);
             }
             self.names.labels[result.index()] = if !self.hint.out.is_empty() {
                 self.hinted()

@@ -1,0 +1,94 @@
+//! A format must show every part of its op exactly once, so that reading it back loses nothing.
+
+use super::parse::Statement;
+use super::{Element, Implied, Values};
+use crate::catalog::{Count, Op, Port};
+
+type ImpliedTypes = Vec<(Values, Implied)>;
+
+/// Returns the implied types, and the attributes that have a place of their own.
+pub fn check(
+    op: &Op,
+    elements: &[Element],
+    stated: &[Statement],
+) -> Result<(ImpliedTypes, Vec<usize>), String> {
+    let mut all = vec![];
+    elements.iter().for_each(|element| element.walk(&mut |element| all.push(element)));
+    let once =
+        |what: String, is_it: &dyn Fn(&Element) -> bool| match all.iter().filter(|it| is_it(it)).count() {
+            1 => Ok(()),
+            0 => Err(format!("the format leaves out {what}")),
+            _ => Err(format!("the format has {what} twice")),
+        };
+
+    once("`attr-dict`".into(), &|element| matches!(element, Element::Dictionary { .. }))?;
+    if !elements.iter().any(|element| matches!(element, Element::Dictionary { .. })) {
+        return Err("`attr-dict` cannot be in a group".into());
+    }
+    let variable = |port: &Port| format!("`${}`", port.name);
+    for (index, port) in op.operands.iter().enumerate() {
+        once(variable(port), &|element| match *element {
+            Element::Operands(values) => covers(values, Values::Operand(index)),
+            Element::IndexList(operand, _) => operand == index,
+            _ => false,
+        })?;
+    }
+    for (index, port) in op.regions.iter().enumerate() {
+        once(variable(port), &|element| *element == Element::Region(index))?;
+    }
+    for (index, port) in op.successors.iter().enumerate() {
+        once(variable(port), &|element| *element == Element::Successor(index))?;
+    }
+    let placed: Vec<usize> = all.iter().flat_map(|element| element.attributes()).copied().collect();
+    for &index in &placed {
+        once(format!("`${}`", op.attributes[index].name), &|element| element.attributes().contains(&index))?;
+    }
+    let variable_operands = op.operands.iter().filter(|port| port.count != Count::One).count();
+    if variable_operands > 1 && all.contains(&&Element::Operands(Values::Operands)) {
+        return Err("`operands` cannot tell several optional or variadic operands apart".into());
+    }
+
+    let written = all.iter().flat_map(|element| match **element {
+        Element::Types(values) => vec![values],
+        Element::Functional(inputs, results) => vec![inputs, results],
+        _ => vec![],
+    });
+    Ok((implied_types(op, written.collect(), stated)?, placed))
+}
+
+fn covers(values: Values, port: Values) -> bool {
+    values == port
+        || matches!(
+            (values, port),
+            (Values::Operands, Values::Operand(_)) | (Values::Results, Values::Result(_))
+        )
+}
+
+fn implied_types(op: &Op, mut known: Vec<Values>, stated: &[Statement]) -> Result<ImpliedTypes, String> {
+    let operands = op.operands.iter().enumerate().map(|(index, port)| (Values::Operand(index), &port.name));
+    let results = op.results.iter().enumerate().map(|(index, port)| (Values::Result(index), &port.name));
+    let ports: Vec<(Values, &String)> = operands.chain(results).collect();
+    let mentions = |known: &[Values], port| known.iter().filter(|&&values| covers(values, port)).count();
+
+    let mut implied = vec![];
+    for &(target, source) in stated {
+        if matches!(source, Implied::From(_, values) if !known.contains(&values)) {
+            return Err(
+                "a type in `where` can only follow from a `type($name)`, or from an earlier one".into()
+            );
+        }
+        let rest = || ports.iter().map(|port| port.0).filter(|&port| mentions(&known, port) == 0).collect();
+        for target in target.map_or_else(rest, |target| vec![target]) {
+            implied.push((target, source));
+            known.push(target);
+        }
+    }
+    for &(port, name) in &ports {
+        match mentions(&known, port) {
+            1 => {}
+            0 => return Err(format!("the format needs `type(${name})`, or `where ${name} = ...`")),
+            _ => return Err(format!("the format gives the type of `${name}` twice")),
+        }
+    }
+    Ok(implied)
+}

@@ -1,0 +1,188 @@
+//! Assembly formats: how an op is written in its custom form.
+//!
+//! A format is checked and laid out here, once. The `isomer` crate follows it to read and to write.
+
+mod check;
+mod layout;
+mod parse;
+
+use serde::{Deserialize, Serialize};
+
+use crate::catalog::{Count, Op};
+
+/// A checked format.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Format {
+    /// What follows the name of the op.
+    pub elements: Vec<Element>,
+    /// The types that are not written, in the order in which they can be worked out.
+    pub implied: Vec<(Values, Implied)>,
+    /// The attributes that have a place of their own, and so stay out of the dictionary.
+    pub placed: Vec<usize>,
+}
+
+/// One part of a format. Numbers are places in the lists of the [`Op`].
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Element {
+    /// A keyword or punctuation.
+    Literal(String),
+    /// A space, which reading ignores.
+    Space,
+    /// A line break, which reading ignores.
+    Newline,
+    /// `$operand` or `operands`
+    Operands(Values),
+    /// `type(...)`
+    Types(Values),
+    /// `functional-type(inputs, results)`
+    Functional(Values, Values),
+    /// `functional-type-or(...)`: these elements where the implied types hold, else the op's whole type.
+    FunctionalOr(Vec<Element>),
+    /// `$attribute`, in the short spelling of its kind.
+    Attribute(usize),
+    /// `qualified($attribute)`, spelled as in a dictionary.
+    Qualified(usize),
+    /// `$attribute^` of kind `unit`: it is there if its group is.
+    Flag(usize),
+    /// `$region`
+    Region(usize),
+    /// `$successor`
+    Successor(usize),
+    /// `attr-dict`, or `attr-dict-with-keyword`.
+    Dictionary {
+        /// Whether `attributes` comes before it.
+        keyword: bool,
+    },
+    /// `(present)?` or `(present):(absent)?`
+    Optional {
+        /// The element marked `^`. The group is present if this has something to show.
+        anchor: Box<Element>,
+        /// What is written then.
+        present: Vec<Element>,
+        /// What is written otherwise.
+        absent: Vec<Element>,
+    },
+    /// `custom<DynamicIndexList>($operand, $attribute)`: `[%a, 4]`
+    IndexList(usize, usize),
+    /// `custom<Name>($attribute, ...)`
+    Custom(Directive, Vec<usize>),
+}
+
+/// Some of an op's operands or results.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Values {
+    /// One declared operand.
+    Operand(usize),
+    /// One declared result.
+    Result(usize),
+    /// `operands`
+    Operands,
+    /// `results`
+    Results,
+}
+
+/// Where a type that is not written comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Implied {
+    /// `` `index` ``
+    Index,
+    /// `` `i1` `` and other widths.
+    Integer(u32),
+    /// The type of an attribute's value.
+    Attribute(usize),
+    /// A function of the type of an operand or result.
+    From(Relation, Values),
+}
+
+/// How one type follows from another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Relation {
+    /// `x`
+    Same,
+    /// `element(x)`
+    Element,
+    /// `bool(x)`: the same shape, of `i1`.
+    Bool,
+    /// `real(x)`: the same shape, of the parts of its complex elements.
+    Real,
+    /// `inputs(x)`: the inputs of a function type, or the members of a tuple.
+    Inputs,
+    /// `outputs(x)`: the results of a function type.
+    Outputs,
+}
+
+/// A spelling of one attribute or several that is written in Rust.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Directive {
+    /// A string as `@name`.
+    SymbolName,
+    /// An affine map as `(d0, d1) -> (d1, d0)`.
+    AffineMap,
+    /// Starts, limits and strides as `[0:4, 1:9:2]`.
+    SliceRanges,
+    /// Two widths as `e8m23`.
+    ExponentMantissa,
+    /// `batching_dims = [0] x [0], contracting_dims = [2] x [1]`
+    DotDimensionNumbers,
+    /// `[b, 0, f]x[0, i, o]->[b, 0, f]`
+    ConvolutionDimensions,
+    /// `stride = [1], pad = [[0, 0]], lhs_dilate = [1], rhs_dilate = [1], reverse = [false]`
+    WindowAttributes,
+    /// Positions, whether they are inverted and whether all are meant, as `0, 1`, `except(0)` or `all`.
+    TransformMatchDims,
+}
+
+/// What is wrong with a format, and at which of its bytes.
+pub(crate) type Fault = (std::ops::Range<usize>, String);
+
+impl Format {
+    /// Compiles the format of `op`.
+    pub(crate) fn compile(op: &Op, text: &str) -> Result<Self, Fault> {
+        let (elements, stated) = parse::parse(op, text)?;
+        let (implied, placed) =
+            check::check(op, &elements, &stated).map_err(|message| (0..text.len(), message))?;
+        Ok(Self { elements: layout::lay_out(elements), implied, placed })
+    }
+}
+
+impl Element {
+    /// Calls `visit` on this element and on those inside it.
+    pub fn walk<'e>(&'e self, visit: &mut impl FnMut(&'e Element)) {
+        visit(self);
+        match self {
+            Self::FunctionalOr(inner) => inner.iter().for_each(|element| element.walk(visit)),
+            Self::Optional { present, absent, .. } => {
+                present.iter().chain(absent).for_each(|element| element.walk(visit))
+            }
+            _ => {}
+        }
+    }
+
+    /// Whether this only shapes what is written.
+    pub fn is_layout(&self) -> bool {
+        matches!(self, Self::Space | Self::Newline) || matches!(self, Self::Literal(text) if text.is_empty())
+    }
+
+    /// The attributes that this element itself shows.
+    pub fn attributes(&self) -> &[usize] {
+        match self {
+            Self::Attribute(index)
+            | Self::Qualified(index)
+            | Self::Flag(index)
+            | Self::IndexList(_, index) => std::slice::from_ref(index),
+            Self::Custom(_, attributes) => attributes,
+            _ => &[],
+        }
+    }
+}
+
+impl Values {
+    /// How many values of `op` these are.
+    pub fn count(self, op: &Op) -> Count {
+        match self {
+            Self::Operand(index) => op.operands[index].count,
+            Self::Result(index) => op.results[index].count,
+            Self::Operands | Self::Results => Count::Many,
+        }
+    }
+}

@@ -1,0 +1,304 @@
+//! From the text of a format to its elements.
+
+use std::ops::Range;
+
+use logos::Logos;
+
+use super::{Directive, Element, Fault, Implied, Relation, Values};
+use crate::catalog::{AttributeKind, Count, Op, Port};
+
+const MAX_DEPTH: usize = 16;
+
+const PUNCTUATION: [&str; 15] = ["->", ":", ",", "=", "<", ">", "(", ")", "{", "}", "[", "]", "?", "+", "*"];
+
+/// Each directive, with the number of attributes that it takes.
+const DIRECTIVES: [(&str, Directive, usize); 8] = [
+    ("SymbolName", Directive::SymbolName, 1),
+    ("AffineMap", Directive::AffineMap, 1),
+    ("SliceRanges", Directive::SliceRanges, 3),
+    ("ExponentMantissa", Directive::ExponentMantissa, 2),
+    ("DotDimensionNumbers", Directive::DotDimensionNumbers, 1),
+    ("ConvolutionDimensions", Directive::ConvolutionDimensions, 1),
+    ("WindowAttributes", Directive::WindowAttributes, 5),
+    ("TransformMatchDims", Directive::TransformMatchDims, 3),
+];
+
+const RELATIONS: [(&str, Relation); 5] = [
+    ("element", Relation::Element),
+    ("bool", Relation::Bool),
+    ("real", Relation::Real),
+    ("inputs", Relation::Inputs),
+    ("outputs", Relation::Outputs),
+];
+
+#[derive(Logos, Clone, Copy, Debug, PartialEq)]
+#[logos(skip r"[ \t\r\n]+")]
+enum Token<'a> {
+    #[regex("`[^`]*`", |lexer| lexer.slice().trim_matches('`'))]
+    Literal(&'a str),
+    #[regex(r"\$[A-Za-z_][A-Za-z0-9_]*", |lexer| &lexer.slice()[1..])]
+    Variable(&'a str),
+    #[regex("[A-Za-z_][A-Za-z0-9_-]*|[()<>,:?^=]")]
+    Word(&'a str),
+    Invalid,
+    End,
+}
+
+/// What a `where` part says of one operand or result, or of all the rest.
+pub type Statement = (Option<Values>, Implied);
+
+pub fn parse(op: &Op, text: &str) -> Result<(Vec<Element>, Vec<Statement>), Fault> {
+    let tokens = Token::lexer(text).spanned().map(|(token, range)| (token.unwrap_or(Token::Invalid), range));
+    let mut parser = Parser { op, tokens: tokens.collect(), next: 0, depth: 0 };
+    parser.tokens.push((Token::End, text.len()..text.len()));
+    let elements = parser.elements(None)?;
+    let mut statements = vec![];
+    let mut separator = "where";
+    while parser.eat(separator) {
+        statements.push(parser.statement()?);
+        separator = ",";
+    }
+    if parser.peek() == Token::End {
+        Ok((elements, statements))
+    } else {
+        parser.expected("the end of the format")
+    }
+}
+
+struct Parser<'a> {
+    op: &'a Op,
+    tokens: Vec<(Token<'a>, Range<usize>)>,
+    next: usize,
+    depth: usize,
+}
+
+impl<'a> Parser<'a> {
+    fn peek(&self) -> Token<'a> {
+        self.tokens[self.next].0
+    }
+
+    fn eat(&mut self, word: &str) -> bool {
+        let is_next = self.peek() == Token::Word(word);
+        self.next += usize::from(is_next);
+        is_next
+    }
+
+    fn expect(&mut self, word: &str) -> Result<(), Fault> {
+        if self.eat(word) { Ok(()) } else { self.expected(&format!("`{word}`")) }
+    }
+
+    fn expected<T>(&self, what: &str) -> Result<T, Fault> {
+        Err((self.tokens[self.next].1.clone(), format!("expected {what}")))
+    }
+
+    /// Refuses the token just read.
+    fn refuse<T>(&self, message: impl Into<String>) -> Result<T, Fault> {
+        Err((self.tokens[self.next - 1].1.clone(), message.into()))
+    }
+
+    fn parenthesized<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T, Fault>) -> Result<T, Fault> {
+        self.expect("(")?;
+        self.depth += 1;
+        if self.depth > MAX_DEPTH {
+            return self.refuse(format!("a format nests at most {MAX_DEPTH} deep"));
+        }
+        let value = read(self)?;
+        self.depth -= 1;
+        self.expect(")").map(|()| value)
+    }
+
+    /// Reads elements. In a group, the one marked `^` goes into `anchor`.
+    fn elements(&mut self, mut anchor: Option<&mut Option<Element>>) -> Result<Vec<Element>, Fault> {
+        let mut elements = vec![];
+        while !matches!(self.peek(), Token::End | Token::Word(")" | "where")) {
+            let mut element = self.element()?;
+            if self.eat("^") {
+                let Some(anchor @ None) = anchor.as_deref_mut() else {
+                    return self.refuse("`^` marks one element of an optional group");
+                };
+                if let Element::Attribute(index) = element
+                    && self.op.attributes[index].kind == AttributeKind::Unit
+                {
+                    element = Element::Flag(index);
+                }
+                if !self.can_be_absent(&element) {
+                    return self.refuse("the anchor of a group must be optional or variadic");
+                }
+                *anchor = Some(element.clone());
+            }
+            elements.push(element);
+        }
+        Ok(elements)
+    }
+
+    fn can_be_absent(&self, element: &Element) -> bool {
+        match *element {
+            Element::Operands(values) | Element::Types(values) => values.count(self.op) != Count::One,
+            Element::Attribute(index) | Element::Qualified(index) | Element::Flag(index) => {
+                self.op.attributes[index].default.is_some()
+            }
+            Element::Region(_) => true,
+            _ => false,
+        }
+    }
+
+    fn element(&mut self) -> Result<Element, Fault> {
+        let token = self.peek();
+        if token == Token::Word("(") {
+            return self.group();
+        }
+        self.next += 1;
+        Ok(match token {
+            Token::Literal(" ") => Element::Space,
+            Token::Literal("\n" | r"\n") => Element::Newline,
+            Token::Literal(text) if text.is_empty() || is_keyword(text) || PUNCTUATION.contains(&text) => {
+                Element::Literal(text.into())
+            }
+            Token::Literal(_) => return self.refuse("a literal is one keyword or one piece of punctuation"),
+            Token::Variable(name) => match self.variable(name)? {
+                Element::Operands(Values::Result(_)) => {
+                    return self.refuse("only the type of a result can be shown");
+                }
+                element => element,
+            },
+            Token::Word("operands") => Element::Operands(Values::Operands),
+            Token::Word("attr-dict") => Element::Dictionary { keyword: false },
+            Token::Word("attr-dict-with-keyword") => Element::Dictionary { keyword: true },
+            Token::Word("type") => Element::Types(self.parenthesized(Self::values)?),
+            Token::Word("qualified") => self.parenthesized(|parser| match parser.element()? {
+                Element::Attribute(index) => Ok(Element::Qualified(index)),
+                types @ Element::Types(_) => Ok(types),
+                _ => parser.refuse("`qualified` takes an attribute or a type"),
+            })?,
+            Token::Word("functional-type") => self.parenthesized(|parser| {
+                let inputs = parser.values()?;
+                parser.expect(",")?;
+                Ok(Element::Functional(inputs, parser.values()?))
+            })?,
+            Token::Word("functional-type-or") => {
+                Element::FunctionalOr(self.parenthesized(|parser| parser.elements(None))?)
+            }
+            Token::Word("custom") => self.custom()?,
+            _ => return self.refuse("expected a `literal`, a $variable or a directive"),
+        })
+    }
+
+    fn group(&mut self) -> Result<Element, Fault> {
+        let mut anchor = None;
+        let present = self.parenthesized(|parser| parser.elements(Some(&mut anchor)))?;
+        let Some(anchor) = anchor else {
+            return self.refuse("an optional group needs an element marked `^`");
+        };
+        match present.iter().find(|element| !element.is_layout()) {
+            Some(Element::Literal(_)) => {}
+            Some(first @ (Element::Operands(_) | Element::Attribute(_) | Element::Region(_)))
+                if *first == anchor => {}
+            _ => {
+                return self.refuse(
+                    "an optional group starts with a literal, or with a variable that is its anchor",
+                );
+            }
+        }
+        let absent = if self.eat(":") { self.parenthesized(|parser| parser.elements(None))? } else { vec![] };
+        self.expect("?")?;
+        Ok(Element::Optional { anchor: anchor.into(), present, absent })
+    }
+
+    fn custom(&mut self) -> Result<Element, Fault> {
+        self.expect("<")?;
+        if self.eat("DynamicIndexList") {
+            self.expect(">")?;
+            return self.parenthesized(|parser| {
+                let operand = match parser.values()? {
+                    Values::Operand(index) if parser.op.operands[index].count == Count::Many => index,
+                    _ => return parser.refuse("expected a variadic operand"),
+                };
+                parser.expect(",")?;
+                Ok(Element::IndexList(operand, parser.attribute()?))
+            });
+        }
+        let Some((_, directive, count)) = DIRECTIVES.into_iter().find(|(name, ..)| self.eat(name)) else {
+            return self
+                .expected(&format!("DynamicIndexList, {}", DIRECTIVES.map(|(name, ..)| name).join(", ")));
+        };
+        self.expect(">")?;
+        self.parenthesized(|parser| {
+            let mut attributes = vec![parser.attribute()?];
+            while attributes.len() < count {
+                parser.expect(",")?;
+                attributes.push(parser.attribute()?);
+            }
+            Ok(Element::Custom(directive, attributes))
+        })
+    }
+
+    fn variable(&self, name: &str) -> Result<Element, Fault> {
+        let find = |ports: &[Port]| ports.iter().position(|port| port.name == name);
+        let found = find(&self.op.operands)
+            .map(|index| Element::Operands(Values::Operand(index)))
+            .or_else(|| self.op.attribute_index(name).map(Element::Attribute))
+            .or_else(|| find(&self.op.results).map(|index| Element::Operands(Values::Result(index))))
+            .or_else(|| find(&self.op.regions).map(Element::Region))
+            .or_else(|| find(&self.op.successors).map(Element::Successor));
+        found.map_or_else(|| self.refuse(format!("`{}` declares nothing called `{name}`", self.op.name)), Ok)
+    }
+
+    fn next_variable(&mut self) -> Result<Element, Fault> {
+        let Token::Variable(name) = self.peek() else { return self.expected("a $variable") };
+        self.next += 1;
+        self.variable(name)
+    }
+
+    fn attribute(&mut self) -> Result<usize, Fault> {
+        match self.next_variable()? {
+            Element::Attribute(index) => Ok(index),
+            _ => self.refuse("expected an attribute"),
+        }
+    }
+
+    fn port(&mut self) -> Result<Values, Fault> {
+        match self.next_variable()? {
+            Element::Operands(values) => Ok(values),
+            _ => self.refuse("expected an operand or a result"),
+        }
+    }
+
+    fn values(&mut self) -> Result<Values, Fault> {
+        if self.eat("operands") {
+            Ok(Values::Operands)
+        } else if self.eat("results") {
+            Ok(Values::Results)
+        } else {
+            self.port()
+        }
+    }
+
+    /// `$name = source` or `_ = source`
+    fn statement(&mut self) -> Result<Statement, Fault> {
+        let target = if self.eat("_") { None } else { Some(self.port()?) };
+        self.expect("=")?;
+        if let Some((_, relation)) = RELATIONS.into_iter().find(|(name, _)| self.eat(name)) {
+            return Ok((target, Implied::From(relation, self.parenthesized(Self::port)?)));
+        }
+        let source = if let Token::Literal(text) = self.peek() {
+            self.next += 1;
+            match text.strip_prefix('i').and_then(|width| width.parse::<u16>().ok()) {
+                Some(width) => Implied::Integer(width.into()),
+                None if text == "index" => Implied::Index,
+                None => return self.refuse("expected `index` or an integer type"),
+            }
+        } else {
+            match self.next_variable()? {
+                Element::Operands(values) => Implied::From(Relation::Same, values),
+                Element::Attribute(index) => Implied::Attribute(index),
+                _ => return self.refuse("this has no type"),
+            }
+        };
+        Ok((target, source))
+    }
+}
+
+fn is_keyword(text: &str) -> bool {
+    text.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_')
+        && text.chars().all(|next| next.is_ascii_alphanumeric() || "_$.".contains(next))
+}
