@@ -133,11 +133,11 @@ def nibbles() -> bytes:
 
 def blockwise() -> bytes:
     g = Graph()
-    details = table("BlockwiseQuantization", scales=g.constant([[1, 2], [3, 4]], "float16"), zeroPoints=-1, blockSize=32)
+    details = table("BlockwiseQuantization", scales=g.constant(RNG.random((4, 2)), "float16"), zeroPoints=-1, blockSize=32)
     quantization = table("QuantizationParameters", detailsType=2, details=details)
-    kernel = g.tensor([2, 64], "int4", buffer=g.buffer(RNG.bytes(64)), quantization=quantization)
+    kernel = g.tensor([4, 64], "int4", buffer=g.buffer(RNG.bytes(128)), quantization=quantization)
     options = table("FullyConnectedOptions")
-    return g.returns(g.op("FULLY_CONNECTED", [g.input([1, 64]), kernel, -1], g.tensor([1, 2]), options=options)).pack()
+    return g.returns(g.op("FULLY_CONNECTED", [g.input([1, 64]), kernel, -1], g.tensor([1, 4]), options=options)).pack()
 
 
 def strings() -> bytes:
@@ -145,8 +145,8 @@ def strings() -> bytes:
     words = [b"plain", b"", b'"\\\n]>@', "é".encode()]
     offsets = np.cumsum([24, *map(len, words)], dtype=np.int32)
     data = struct.pack("i", 4) + offsets.tobytes() + b"".join(words)
-    inputs = [g.tensor([2, 2], "string", buffer=g.buffer(data)), g.input([3], "int32")]
-    return g.returns(g.op("GATHER", inputs, g.tensor([3, 2], "string"), options=table("GatherOptions"))).pack()
+    inputs = [g.tensor([2, 2], "string", buffer=g.buffer(data)), g.input([3, 1], "int32")]
+    return g.returns(g.op("GATHER_ND", inputs, g.tensor([3, 2], "string"))).pack()
 
 
 def custom() -> bytes:
@@ -257,7 +257,7 @@ def check_file(file: bytes, is_minimal: bool) -> None:
     expected, notes = behaviour(file), annotations(file)
     text, direct = convert(file, ".mlir"), convert(file, ".tflite")
     located = convert(file, ".mlir", "print", "--mlir-print-debuginfo")
-    reprinted = parse(text).operation.get_asm().encode()
+    reprinted = parse(text).operation.get_asm(print_generic_op_form=True).encode()
     parse(located)
     # Optimizing changes no bit of these models, since none has rounding that a rule could trade.
     optimized = [convert(file, ".tflite", "opt")] if is_minimal else []

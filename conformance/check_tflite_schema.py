@@ -7,7 +7,7 @@ from typing import Any
 
 from ai_edge_litert import schema_py_generated as schema
 
-from flatbuffer import OPERATORS, TYPES, Graph, convert, export, plain, table, unpack
+from flatbuffer import OPERATORS, TYPES, Graph, convert, export, parse, plain, table, unpack
 
 UNIONS = (schema.BuiltinOptions, schema.BuiltinOptions2)
 TABLES = {name for union in UNIONS for name in vars(union) if name.endswith("Options")}
@@ -124,15 +124,19 @@ SAMPLES: list[tuple[str, list[Any], tuple[int, ...], dict[str, Any]]] = [
 ]
 
 
-def sample(name: str, operands: list[Any], result: tuple[int, ...], options: dict[str, Any], kind: str) -> bytes:
+def sample(name: str, operands: list[Any], result: tuple[int, ...], options: dict[str, Any], kinds: str) -> bytes:
+    """A model of one operator. `kinds` is the type of its data, then perhaps that of its weights."""
     graph = Graph()
     graph.metadata("min_runtime_version", b"")
     scales = {"quantization": table("QuantizationParameters", scale=[0.5], zeroPoint=[0])}
-    form = {"kind": kind.removeprefix("q")} | (scales if kind[0] == "q" else {})
-    inputs = [
-        -1 if it is None else graph.input(it, **form) if isinstance(it, tuple) else graph.constant(it, "int32")
-        for it in operands
-    ]
+    forms = [{"kind": kind.removeprefix("q")} | (scales if kind[0] == "q" else {}) for kind in kinds.split()]
+    form, has_weights = forms[0], name == "BATCH_MATMUL" or operands[-1] is None
+    inputs = []
+    for position, it in enumerate(operands):
+        if isinstance(it, tuple):
+            inputs.append(graph.input(it, **(forms[-1] if has_weights and position == 1 else form)))
+        else:
+            inputs.append(-1 if it is None else graph.constant(it, "int32"))
     options_table = table_of(name)
     made = table(options_table, **options) if options_table else None
     return graph.returns(graph.op(name, inputs, graph.tensor(result, **form), options=made)).pack()
@@ -148,7 +152,7 @@ def summary(file: bytes) -> tuple[Any, ...]:
 
 def check_exporter() -> None:
     """LiteRT's exporter reads our MLIR as we do, and gives the same versions."""
-    kinds = ("float32", "float16", "int32", "int64", "qint8", "quint8", "qint16")
+    kinds = ("float32", "float16", "int32", "int64", "qint8", "quint8", "qint16 qint8", "float32 qint8", "qint8 qint4")
     for (name, operands, result, options), kind in itertools.product(SAMPLES, kinds):
         text = convert(sample(name, operands, result, options, kind), ".mlir")
         ours, theirs = summary(convert(text, ".tflite")), summary(export(text))
@@ -157,10 +161,14 @@ def check_exporter() -> None:
 
 
 def check_types() -> None:
-    graph = Graph()
-    text = convert(graph.returns(*(graph.input([2], kind) for kind in TYPES)).pack(), ".mlir")
-    for file in (convert(text, ".tflite"), export(text)):
-        assert [tensor.type for tensor in unpack(file).subgraphs[0].tensors] == list(TYPES.values())
+    for kind, code in TYPES.items():
+        graph = Graph()
+        text = convert(graph.returns(graph.input([2], kind)).pack(), ".mlir")
+        if kind.startswith("float8_"):
+            # The exporter takes no 8-bit floats.
+            assert f"x{kind.upper().replace('FLOAT8_', 'f8')}>" in str(parse(text))
+        else:
+            assert unpack(export(text)).subgraphs[0].tensors[0].type == code, kind
     print(f"{len(TYPES)} tensor types are spelled as in LiteRT")
 
 

@@ -104,10 +104,8 @@ impl Elements {
 }
 
 fn packed_bits(ty: Type) -> Option<usize> {
-    match *ty.element() {
-        TypeKind::Integer { width: width @ (2 | 4), .. } => Some(width as usize),
-        _ => None,
-    }
+    let is_integer = matches!(*ty.element(), TypeKind::Integer { .. } | TypeKind::Quantized(_));
+    ty.element().width().filter(|width| is_integer && matches!(width, 2 | 4)).map(|width| width as usize)
 }
 
 fn pack(values: &[u8], bits: usize) -> Bytes {

@@ -12,9 +12,16 @@ use crate::ir::{Attribute, Elements, Type};
 /// The most that one repeated element may grow to in a file.
 const MAX_SPLAT_BYTES: u64 = 1 << 31;
 
+const LARGE_BUFFER: usize = 4096;
+const MAX_VIEWS: usize = 64;
+
 /// The constants read so far. Tensors that share a buffer share one attribute.
 #[derive(Default)]
-pub struct Constants(FxHashMap<(*const u8, usize, Type), Attribute>);
+pub struct Constants {
+    known: FxHashMap<(*const u8, usize, Type), Attribute>,
+    /// How many types each large buffer has been read as. Each may cost a copy.
+    views: FxHashMap<*const u8, usize>,
+}
 
 impl Constants {
     /// The data of `tensor` as `element`s: dense if it can be, else a string of its bytes.
@@ -25,8 +32,13 @@ impl Constants {
             None => Type::tensor(&tensor.shape, element),
         };
         let key = (bytes.as_ptr(), bytes.len(), ty);
-        if let Some(known) = self.0.get(&key) {
+        if let Some(known) = self.known.get(&key) {
             return Ok(known.clone());
+        }
+        let views = self.views.entry(bytes.as_ptr()).or_default();
+        *views += usize::from(bytes.len() > LARGE_BUFFER && tensor.element.may_need_copy());
+        if *views > MAX_VIEWS {
+            return Err(damaged(format_args!("one buffer holds tensors of over {MAX_VIEWS} shapes")));
         }
         let value = match tensor.element {
             Element::Text => split_strings(bytes, ty).map(|strings| literal::strings(&strings, ty)),
@@ -36,7 +48,7 @@ impl Constants {
                 damaged(format_args!("tensor {name:?} of shape {:?} has {size} bytes of data", tensor.shape))
             })?)),
         };
-        Ok(self.0.entry(key).or_insert(value.unwrap_or_else(|| values::string(bytes))).clone())
+        Ok(self.known.entry(key).or_insert(value.unwrap_or_else(|| values::string(bytes))).clone())
     }
 }
 

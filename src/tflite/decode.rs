@@ -11,6 +11,9 @@ use super::wire::{File, Table, damaged};
 use super::{Result, SCHEMA_VERSION, archive, options, values};
 use crate::ir::{Attribute, Dictionary};
 
+/// Far above what any kernel takes.
+const MAX_RANK: usize = 32;
+
 pub fn decode(bytes: Bytes) -> Result<Model> {
     let file = File::new(bytes);
     let root = file.root()?.known(10, "the root table")?;
@@ -184,6 +187,9 @@ fn tensor_indices(table: Table, slot: usize, tensors: &[Tensor]) -> Result<Vec<i
 
 fn extents(table: Table, slot: usize) -> Result<Vec<i64>> {
     let extents = table.numbers(slot, I32)?;
+    if extents.len() > MAX_RANK {
+        return Err(damaged(format_args!("a tensor has over {MAX_RANK} dimensions")));
+    }
     match extents.iter().find(|&&extent| extent < -1) {
         Some(extent) => Err(damaged(format_args!("a tensor has a dimension of size {extent}"))),
         None => Ok(extents),

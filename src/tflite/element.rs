@@ -77,6 +77,11 @@ impl Element {
         }
     }
 
+    /// Whether the IR may hold a buffer of these in another form than the file does.
+    pub fn may_need_copy(self) -> bool {
+        matches!(self, Text | Bool | I2 | I4 | U4)
+    }
+
     /// The bits that one takes in a buffer, if that is fixed.
     pub fn bits(self) -> Option<u64> {
         match self {

@@ -152,8 +152,7 @@ impl Importer<'_> {
 
     /// Adds the op for a tensor that nothing produces.
     fn source(&mut self, index: i64, tensor: &Tensor) -> Result<Known> {
-        let has_contents = !tensor.data.is_empty() || tensor.sparsity.is_some() || tensor.shape.contains(&0);
-        let is_constant = has_contents && !tensor.is_variable && tensor.external.is_none();
+        let is_constant = tensor.has_contents() && !tensor.is_variable && tensor.external.is_none();
         let is_static = is_constant || tensor.external.is_some();
         let described = match tensor.is_variable {
             true => self.describe_variable_or_result(index)?,
@@ -313,6 +312,7 @@ fn fits_dialect(
     let result_fits = |it: &Described| !(it.is_misleading() || is_custom && it.notes.get("shape").is_some());
     let is_lstm = matches!(builtin.name, "lstm" | "unidirectional_sequence_lstm");
     inputs.iter().enumerate().all(input_fits)
+        && (builtin.state().iter().all(|&position| position < inputs.len()) || operator::is_basic_lstm(operator))
         && results.iter().all(result_fits)
         && (may_lack_operands || !operator.inputs.contains(&ABSENT))
         && !operator.outputs.contains(&ABSENT)

@@ -24,6 +24,7 @@ mod options;
 mod origin;
 mod regions;
 mod schema;
+mod source;
 mod tensor;
 #[cfg(test)]
 mod tests;

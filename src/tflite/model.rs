@@ -102,6 +102,11 @@ pub struct Tensor {
 }
 
 impl Tensor {
+    /// Whether this file says what is in it. An empty tensor needs no data for that.
+    pub fn has_contents(&self) -> bool {
+        !self.data.is_empty() || self.sparsity.is_some() || self.shape.contains(&0)
+    }
+
     /// A constant vector of `i32`.
     pub fn vector(values: &[i64]) -> Self {
         let bytes: Bytes = values.iter().flat_map(|&value| (value as i32).to_le_bytes()).collect();

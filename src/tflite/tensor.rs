@@ -138,7 +138,7 @@ fn describe_details(
         let index = entries.remove(field.name).as_ref().and_then(Attribute::as_i64);
         let Some(index) = index.filter(|&index| index != ABSENT) else { continue };
         let tensor = item(&graph.tensors, index, "tensor")?;
-        if tensor.quantization.details.is_some() || (tensor.data.is_empty() && tensor.external.is_none()) {
+        if tensor.quantization.details.is_some() || !(tensor.has_contents() || tensor.external.is_some()) {
             return Err(damaged(format_args!(
                 "the {} of {name} quantization are not a constant",
                 field.name

@@ -80,7 +80,6 @@ fn needed(graph: &Graph, operator: &Operator) -> i64 {
         field.zip(value).is_some_and(|(field, value)| !field.is_default(value))
     };
     let (hybrid, asymmetric) = (typed(F32, I8), changed("asymmetric_quantize_inputs"));
-    let narrow_bias = typed(I16, I8) && changed("quantized_bias_type");
     let plain_i16 = a(I16) && scales(x) == 0;
     let wide_broadcast = x.map(|it| &it.shape) != y.map(|it| &it.shape) && rank(x).max(rank(y)) > 4;
 
@@ -102,7 +101,7 @@ fn needed(graph: &Graph, operator: &Operator) -> i64 {
         ],
         "concatenation" => &[(f8(x), 7), (a(F16), 6), (a(I4), 5), (a(U32), 4), (a(I16), 3), (a(I8), 2)],
         "conv_2d" => &[
-            (narrow_bias, 8), (rank(x) > 0 && extent(x, 3) != extent(y, 3), 6), (typed(I16, I16), 4),
+            (typed(I16, I8), 8), (rank(x) > 0 && extent(x, 3) != extent(y, 3), 6), (typed(I16, I16), 4),
             (typed(I8, I8), 3), (typed(I8, I4), 7), (hybrid && per_channel(0), 5), (hybrid, 2),
         ],
         "cos" | "sin" => &[(a(F16), 2)],
@@ -126,7 +125,7 @@ fn needed(graph: &Graph, operator: &Operator) -> i64 {
         "floor_div" => &[(a(I8) || a(I16), 3), (a(F32), 2)],
         "floor_mod" => &[(a(I8) || a(I16), 2)],
         "fully_connected" => &[
-            (b(I2), 14), (typed(I16, I4), 13), (hybrid && per_channel(0), 12), (narrow_bias, 11),
+            (b(I2), 14), (typed(I16, I4), 13), (hybrid && per_channel(0), 12), (typed(I16, I8), 11),
             (y.is_some_and(|it| it.sparsity.is_some()), 8), (typed(I16, I16), 7), (operator.inputs.len() == 2, 6),
             (changed("keep_num_dims"), 5), (typed(I8, I8), 4), (typed(I8, I4), 10), (hybrid && asymmetric, 9),
             (hybrid, 3), (changed("weights_format"), 2),
@@ -179,7 +178,7 @@ fn needed(graph: &Graph, operator: &Operator) -> i64 {
             (a(Bool), 3), (a(I8), 2),
         ],
         "transpose_conv" => &[
-            (is(out, &[I16]) && changed("quantized_bias_type"), 5), (changed("fused_activation_function"), 4),
+            (b(I8) && is(out, &[I16]), 5), (changed("fused_activation_function"), 4),
             (tensor(&operator.inputs, 3).is_some(), 3), (b(I8), 2),
         ],
         "unidirectional_sequence_lstm" => &[
