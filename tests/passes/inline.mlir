@@ -28,12 +28,10 @@ func.func private @never_called() {
 // Several blocks fit in a function, but not in a loop; nor does a function that took them in.
 func.func @blocks(%c: i1, %x: i32, %n: index) -> i32 {
   %0 = call @choose(%c, %x) : (i1, i32) -> i32
-  "scf.for"(%n, %n, %n) ({
-  ^bb0(%i: index):
+  scf.for %i = %n to %n step %n {
     %1 = func.call @wrapper(%c, %x) : (i1, i32) -> i32
     func.call @straight(%1) : (i32) -> ()
-    "scf.yield"() : () -> ()
-  }) : (index, index, index) -> ()
+  }
   return %0 : i32
 }
 func.func private @wrapper(%c: i1, %x: i32) -> i32 {
@@ -88,7 +86,7 @@ func.func private @pong() {
 func.func private @own_terminator() { "test.exit"() : () -> () }
 func.func private @decomposition() { return }
 func.func private @grows_stack() {
-  %0 = "memref.alloca"() <{operandSegmentSizes = array<i32: 0, 0>}> : () -> memref<8xi8>
+  %0 = memref.alloca() : memref<8xi8>
   return
 }
 

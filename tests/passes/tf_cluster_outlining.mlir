@@ -6,10 +6,10 @@ func.func @main(%x: tensor<f32>) -> tensor<f32> {
   %1 = "tf_device.cluster"() ({
     %2 = "tf.Sub"(%0, %x) : (tensor<f32>, tensor<f32>) -> tensor<f32>
     %3 = "tf.Mul"(%2, %0) : (tensor<f32>, tensor<f32>) -> tensor<f32>
-    "tf_device.return"(%3) : (tensor<f32>) -> ()
+    tf_device.return %3 : tensor<f32>
   }) {_cluster_outlined_function_name = "main", device = "/device:CPU:0"} : () -> tensor<f32>
   %4 = "tf_device.cluster"() ({
-    "tf_device.return"(%1) : (tensor<f32>) -> ()
+    tf_device.return %1 : tensor<f32>
   }) : () -> tensor<f32>
   return %4 : tensor<f32>
 }
@@ -22,9 +22,9 @@ func.func @main(%x: tensor<f32>) -> tensor<f32> {
     %1 = "tf.Sin"(%x) : (tensor<f32>) -> tensor<f32>
     %2 = "tf_device.cluster"() ({
       %3 = "tf.Sub"(%1, %x) : (tensor<f32>, tensor<f32>) -> tensor<f32>
-      "tf_device.return"(%3) : (tensor<f32>) -> ()
+      tf_device.return %3 : tensor<f32>
     }) {_cluster_outlined_function_name = "inner"} : () -> tensor<f32>
-    "tf_device.return"(%2) : (tensor<f32>) -> ()
+    tf_device.return %2 : tensor<f32>
   }) {_cluster_outlined_function_name = "outer"} : () -> tensor<f32>
   return %0 : tensor<f32>
 }

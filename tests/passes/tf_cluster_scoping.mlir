@@ -15,25 +15,16 @@ func.func @pipeline(%x: tensor<f32>) -> tensor<f32> {
 // -----
 
 // Values and control pass through islands.
-func.func @graph(%x: tensor<f32>) {
-  "tf_executor.graph"() ({
-    %a:2 = "tf_executor.island"() ({
-      %0 = "tf.Sin"(%x) : (tensor<f32>) -> tensor<f32>
-      "tf_executor.yield"(%0) : (tensor<f32>) -> ()
-    }) : () -> (tensor<f32>, !tf_executor.control)
-    %b:2 = "tf_executor.island"() ({
-      %0 = "tf.Cos"(%x) : (tensor<f32>) -> tensor<f32>
-      "tf_executor.yield"(%0) : (tensor<f32>) -> ()
-    }) : () -> (tensor<f32>, !tf_executor.control)
-    %c:2 = "tf_executor.island"() ({
+func.func @graph(%x: tensor<f32>) -> tensor<f32> {
+  %result = tf_executor.graph {
+    %sin:2 = tf_executor.island wraps "tf.Sin"(%x) : (tensor<f32>) -> tensor<f32>
+    %cos:2 = tf_executor.island wraps "tf.Cos"(%x) : (tensor<f32>) -> tensor<f32>
+    %exp:2 = tf_executor.island {
       %0 = "tf.Exp"(%x) : (tensor<f32>) -> tensor<f32>
-      "tf_executor.yield"(%0) : (tensor<f32>) -> ()
-    }) : () -> (tensor<f32>, !tf_executor.control)
-    %d = "tf_executor.island"(%b#1) ({
-      "tf.Stage"(%a#0) : (tensor<f32>) -> ()
-      "tf_executor.yield"() : () -> ()
-    }) : (!tf_executor.control) -> !tf_executor.control
-    "tf_executor.fetch"(%c#1, %d) : (!tf_executor.control, !tf_executor.control) -> ()
-  }) : () -> ()
-  return
+      tf_executor.yield %0 : tensor<f32>
+    }
+    %staged = tf_executor.island(%cos#1) wraps "tf.Stage"(%sin#0) : (tensor<f32>) -> ()
+    tf_executor.fetch %exp#0, %staged : tensor<f32>, !tf_executor.control
+  }
+  return %result : tensor<f32>
 }

@@ -2,6 +2,7 @@
 
 mod arith;
 mod cf;
+mod control;
 mod func;
 mod memref;
 mod scf;
@@ -50,8 +51,17 @@ impl<'c> Forms<'c> {
                 catalogs.flat_map(|catalog| catalog.ops.iter().rev()).filter(|op| op.name == *name);
             let declared =
                 declarations.clone().find(|op| op.format.is_some()).or(declarations.clone().next());
-            let dialects =
-                [arith::form, cf::form, func::form, memref::form, scf::form, stablehlo::form, tfl::form];
+            let dialects = [
+                arith::form,
+                cf::form,
+                control::form,
+                func::form,
+                memref::form,
+                scf::form,
+                control::form,
+                stablehlo::form,
+                tfl::form,
+            ];
             Form { irregular: dialects.iter().find_map(|form| form(&name)), declared }
         })
     }
