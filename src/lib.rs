@@ -1,11 +1,16 @@
 //! A declarative rewrite-rule engine for MLIR, on an e-graph.
 
 pub mod cli;
+pub mod engine;
 pub mod eval;
 pub mod ir;
 pub mod passes;
 pub mod text;
 pub mod tflite;
+
+pub use engine::Library;
+pub use isomer_lang::catalog::Precision;
+pub use passes::{Optimizer, Pass, Report};
 
 use std::sync::LazyLock;
 

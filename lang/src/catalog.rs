@@ -69,6 +69,8 @@ pub struct Op {
     pub elementwise: bool,
     /// It may stop the program, so it never moves up past an effect.
     pub traps: bool,
+    /// It stays even if its operands are constants, since they are the smaller form.
+    pub unfolded: bool,
     /// Its regions cannot use outer values.
     pub isolated: bool,
     /// Its regions must stay as they are.

@@ -63,6 +63,12 @@ impl Failure {
     }
 }
 
+impl From<isomer_lang::Errors> for Failure {
+    fn from(errors: isomer_lang::Errors) -> Self {
+        Self(errors.to_string())
+    }
+}
+
 /// The part of `line` around `offset`, and where that offset is in it. `None` for binary data.
 fn excerpt(line: &[u8], offset: usize) -> Option<(String, usize)> {
     let (before, after) = line.strip_suffix(b"\r").unwrap_or(line).split_at_checked(offset)?;

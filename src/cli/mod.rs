@@ -10,6 +10,8 @@ mod opt;
 mod output;
 mod pipeline;
 mod print;
+mod rule_options;
+mod stats;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -40,7 +42,7 @@ pub fn main() -> ExitCode {
     let command = Command::from_arg_matches(&definition.get_matches_from(arguments))
         .unwrap_or_else(|error| error.exit());
     let outcome = match command {
-        Command::Opt(opt) => opt.run(),
+        Command::Opt(opt) => opt.run(crate::Library::builtin()),
         Command::Print(print) => print.run(),
         Command::Completions(completions) => completions.run(Command::command()),
     };

@@ -1,8 +1,15 @@
 //! `isomer opt`
 
-use super::Failure;
+use std::io::{IsTerminal, Write, stderr};
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
 use super::files::Files;
 use super::pipeline::Pipeline;
+use super::rule_options::RuleOptions;
+use super::stats::Stats;
+use super::{Failure, output};
+use crate::Library;
 
 const EXAMPLES: &str = "\
 Passes run in the order given. With none, helper functions are inlined and the rules are applied.
@@ -18,12 +25,35 @@ Examples:
 pub struct Opt {
     #[command(flatten)]
     files: Files,
+    /// Write counts, costs and times as JSON.
+    #[arg(long, value_name = "FILE", help_heading = None)]
+    stats: Option<PathBuf>,
+    #[command(flatten)]
+    rules: RuleOptions,
     #[command(flatten)]
     pipeline: Pipeline,
 }
 
 impl Opt {
-    pub fn run(self) -> Result<(), Failure> {
-        self.files.process(|module| self.pipeline.passes().iter().try_for_each(|pass| pass.run(module)))
+    pub fn run(self, library: Library) -> Result<(), Failure> {
+        let start = Instant::now();
+        let optimizer = self.rules.optimizer(library)?;
+        let (mut reports, mut in_passes) = (Vec::new(), Duration::ZERO);
+        self.files.process(|module| {
+            let start = Instant::now();
+            reports.push(optimizer.run(module, self.pipeline.passes())?);
+            in_passes += start.elapsed();
+            Ok(())
+        })?;
+
+        let stats = Stats::new(reports, &optimizer.library, start.elapsed(), in_passes);
+        let summary = stderr().is_terminal().then(|| stats.summary());
+        for line in stats.budget_note().into_iter().chain(summary) {
+            // The output is written, and a closed standard error does not undo that.
+            let _ = writeln!(stderr(), "{line}");
+        }
+        let Some(path) = &self.stats else { return Ok(()) };
+        let json = serde_json::to_string_pretty(&stats).map_err(|error| Failure::new(error.to_string()))?;
+        output::write(path, (json + "\n").as_bytes())
     }
 }

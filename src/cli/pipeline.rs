@@ -7,6 +7,11 @@ use crate::passes::Pass;
 /// Every pass that has a flag. A new pass is a variant of [`Pass`] and a row here.
 const FLAGS: &[Flag] = &[
     Flag::plain(
+        "rewrite",
+        |_| Pass::Rewrite,
+        "Apply the rules, fold constants, and erase dead and repeated ops",
+    ),
+    Flag::plain(
         "inline",
         |_| Pass::Inline,
         "Inline calls, and erase the private functions that this leaves unused",

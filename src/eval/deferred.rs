@@ -28,7 +28,7 @@ pub(super) enum Recipe {
 pub(super) struct Magnitudes {
     /// Of the elements that are not zero.
     least: f64,
-    greatest: f64,
+    pub greatest: f64,
     has_zero: bool,
 }
 

@@ -140,6 +140,16 @@ impl Tensor {
         !matches!(*self.ty().element(), TypeKind::Float(_)) || self.magnitudes().is_some()
     }
 
+    /// Whether no float element is so large that adding it would cost other numbers most of their digits.
+    pub fn is_moderate(&self) -> bool {
+        let Some(format) = Format::of(self.ty().element()).and_then(Format::float) else {
+            return self.is_finite();
+        };
+        let whole_numbers_end = 1.0 / format.epsilon();
+        let limit = (whole_numbers_end / 128.0).max((whole_numbers_end / 2.0).min(512.0));
+        self.magnitudes().is_some_and(|magnitudes| magnitudes.greatest < limit)
+    }
+
     /// Whether float arithmetic on the way here overflowed, underflowed, gave a NaN or cancelled huge numbers.
     pub fn is_suspect(&self) -> bool {
         self.0.suspect

@@ -3,9 +3,13 @@
 mod call;
 mod inline;
 mod noinline;
+mod optimizer;
+mod rewrite;
 mod symbol_dce;
 mod transform;
 mod xla;
+
+pub use optimizer::{OpCounts, Optimizer, Report};
 
 use crate::ir::{Error, Module};
 
@@ -13,6 +17,8 @@ use crate::ir::{Error, Module};
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Pass {
+    /// Applies the rules.
+    Rewrite,
     /// Inlines every call that can be inlined, within a bound on growth.
     Inline,
     /// Inlines the private helper functions that keep rules from seeing across a call.
@@ -37,11 +43,11 @@ pub enum Pass {
 
 impl Pass {
     /// What `isomer opt` runs when it is given no pass.
-    pub const DEFAULT_PIPELINE: &[Pass] = &[Pass::InlineHelpers];
+    pub const DEFAULT_PIPELINE: &[Pass] = &[Pass::InlineHelpers, Pass::Rewrite];
 
-    /// Runs the pass on a verified module. After an error, the module is fit only to be dropped.
-    pub fn run(&self, module: &mut Module) -> Result<(), Error> {
+    fn run(&self, module: &mut Module, optimizer: &Optimizer, report: &mut Report) -> Result<(), Error> {
         match self {
+            Pass::Rewrite => optimizer.rewrite(module, &[module.root()], report),
             Pass::Inline => inline::inline(module, inline::Policy::Everything),
             Pass::InlineHelpers => inline::inline(module, inline::Policy::Helpers),
             Pass::SymbolDce => symbol_dce::erase_unused(module),

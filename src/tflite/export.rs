@@ -361,4 +361,3 @@ impl Exporter<'_> {
 fn name(described: &Described) -> Option<Bytes> {
     described.notes.get("name").and_then(as_bytes)
 }
-

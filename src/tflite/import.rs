@@ -312,7 +312,8 @@ fn fits_dialect(
     let result_fits = |it: &Described| !(it.is_misleading() || is_custom && it.notes.get("shape").is_some());
     let is_lstm = matches!(builtin.name, "lstm" | "unidirectional_sequence_lstm");
     inputs.iter().enumerate().all(input_fits)
-        && (builtin.state().iter().all(|&position| position < inputs.len()) || operator::is_basic_lstm(operator))
+        && (builtin.state().iter().all(|&position| position < inputs.len())
+            || operator::is_basic_lstm(operator))
         && results.iter().all(result_fits)
         && (may_lack_operands || !operator.inputs.contains(&ABSENT))
         && !operator.outputs.contains(&ABSENT)

@@ -59,7 +59,9 @@ fn unusual(field: &Field, slot: i64) -> Option<Attribute> {
         Kind::Number(_) => Attribute::integer(-70000 - slot, 32),
         Kind::Float => values::float(0.375 + slot as f32),
         Kind::Word(_, cases) => Attribute::string(cases[cases.len() - 1]),
-        Kind::Case(mnemonic, cases) => Attribute::Opaque(format!("#tfl<{mnemonic} {}>", cases[1]).into(), None),
+        Kind::Case(mnemonic, cases) => {
+            Attribute::Opaque(format!("#tfl<{mnemonic} {}>", cases[1]).into(), None)
+        }
         Kind::Element => Attribute::Type(Element::I64.ty()),
         Kind::Numbers(_) => values::integers(&[slot, 1]),
         Kind::Floats => values::floats(&[0.5, -1.5]),
@@ -79,19 +81,26 @@ fn every_operator_keeps_every_option() {
         // With a variable as its operand, an operator is stated verbatim.
         for is_variable in [false, true] {
             let fields = builtin.fields.iter().zip(0..);
-            let options: Dictionary = fields.filter_map(|(it, slot)| Some((it.name, unusual(it, slot)?))).collect();
+            let options: Dictionary =
+                fields.filter_map(|(it, slot)| Some((it.name, unusual(it, slot)?))).collect();
             let options = (builtin.tag != 0).then_some(options);
             let shape = Tensor { is_variable, element: Element::I32, ..tensor("y") };
             let tensors = vec![tensor("x"), shape, Tensor { element: Element::I64, ..tensor("z") }];
-            let mut model = model(tensors, vec![Operator { options, ..operator(builtin.name, &[0, 1], &[2]) }]);
+            let mut model =
+                model(tensors, vec![Operator { options, ..operator(builtin.name, &[0, 1], &[2]) }]);
             model.graphs[0].inputs.push(1);
             let (module, back) = round_trip(&model);
             let (old, new) = (&model.graphs[0].operators[0], &back.graphs[0].operators[0]);
             assert_eq!((old.builtin, &old.options), (new.builtin, &new.options));
             let is_stated = builtin.fields.iter().all(|it| it.role != Role::Unstated || it.name.is_empty());
-            let needs_more = !builtin.state().is_empty() || ["fake_quant", "stablehlo_composite"].contains(&builtin.name);
+            let needs_more =
+                !builtin.state().is_empty() || ["fake_quant", "stablehlo_composite"].contains(&builtin.name);
             if builtin.in_dialect && is_stated && !is_variable && !needs_more {
-                assert!(op_names(&module).iter().all(|name| !name.starts_with("tflite.")), "{}", builtin.name);
+                assert!(
+                    op_names(&module).iter().all(|name| !name.starts_with("tflite.")),
+                    "{}",
+                    builtin.name
+                );
             }
         }
     }
@@ -103,8 +112,10 @@ fn every_operator_keeps_every_option() {
 /// One of everything that a file can hold, with tensors in the order in which they are written.
 fn rich_model() -> Model {
     let data = |bytes: &'static [u8]| Bytes::from(bytes).into();
-    let quantization = Quantization { scales: vec![0.5, 0.25], zero_points: vec![0, 1], ..Default::default() };
-    let dimensions = vec![Dimension::Sparse { segments: vec![0, 300], indices: vec![70000] }, Dimension::Dense(1)];
+    let quantization =
+        Quantization { scales: vec![0.5, 0.25], zero_points: vec![0, 1], ..Default::default() };
+    let dimensions =
+        vec![Dimension::Sparse { segments: vec![0, 300], indices: vec![70000] }, Dimension::Dense(1)];
     let sparsity = Some(Sparsity { traversal_order: vec![0, 1], block_map: vec![], dimensions });
     let blocks = [("scales", 6), ("zero_points", -1), ("block_size", 32)];
     let details = Some((1, blocks.into_iter().map(|(key, it)| (key, Attribute::integer(it, 32))).collect()));
@@ -115,7 +126,12 @@ fn rich_model() -> Model {
         Tensor { signature: vec![-1], ..tensor("x") },
         Tensor { element: Element::I4, data: data(b"\x71"), quantization, ..tensor("nibbles") },
         Tensor { data: data(b"\0\0\x80\x3f"), sparsity, ..tensor("sparse") },
-        Tensor { element: Element::Text, shape: vec![], data: data(b"\x01\0\0\0\x0c\0\0\0\x0d\0\0\0a"), ..tensor("text") },
+        Tensor {
+            element: Element::Text,
+            shape: vec![],
+            data: data(b"\x01\0\0\0\x0c\0\0\0\x0d\0\0\0a"),
+            ..tensor("text")
+        },
         Tensor { is_variable: true, ..tensor("state") },
         Tensor { external, ..tensor("elsewhere") },
         Tensor { element: Element::F16, data: data(b"\0\x3c\0\x40"), ..tensor("scales") },
@@ -177,7 +193,8 @@ fn everything_comes_back() {
 #[test]
 fn ops_that_touch_variables_are_opaque() {
     let state = Tensor { is_variable: true, ..tensor("state") };
-    let operators = vec![operator("tanh", &[0], &[1]), operator("tanh", &[1], &[2]), operator("tanh", &[2], &[3])];
+    let operators =
+        vec![operator("tanh", &[0], &[1]), operator("tanh", &[1], &[2]), operator("tanh", &[2], &[3])];
     let (module, _) = round_trip(&model(vec![tensor("x"), state, tensor("y"), tensor("z")], operators));
     assert_eq!(op_names(&module)[..4], ["tfl.external_const", "tflite.tanh", "tflite.tanh", "tfl.tanh"]);
 }
@@ -185,7 +202,8 @@ fn ops_that_touch_variables_are_opaque() {
 #[test]
 fn an_operator_without_options_runs_with_zeros() {
     let short = |name| Tensor { element: Element::I16, ..tensor(name) };
-    let (module, back) = round_trip(&model(vec![short("x"), short("y")], vec![operator("add", &[0, 0], &[1])]));
+    let (module, back) =
+        round_trip(&model(vec![short("x"), short("y")], vec![operator("add", &[0, 0], &[1])]));
     assert_eq!(op_names(&module)[0], "tflite.add");
     let options = back.graphs[0].operators[0].options.clone().unwrap();
     assert_eq!(options.get("pot_scale_int16"), Some(&Attribute::bool(false)));
@@ -197,7 +215,14 @@ fn weights_are_shared_aligned_and_never_copied() {
         let data = [first].into_iter().chain(1..=200).collect::<Bytes>().into();
         Tensor { element: Element::I4, shape: vec![402], data, ..tensor(name) }
     };
-    let tensors = vec![tensor("x"), weights("a", 0), weights("b", 0), weights("c", 1), weights("unused", 2), tensor("y")];
+    let tensors = vec![
+        tensor("x"),
+        weights("a", 0),
+        weights("b", 0),
+        weights("c", 1),
+        weights("unused", 2),
+        tensor("y"),
+    ];
     let input = file(&model(tensors, vec![operator("add_n", &[1, 2, 3], &[5])]));
     let module = read(input.clone()).unwrap();
     for op in module.walk(module.root()).filter(|&op| module[op].name == "tfl.pseudo_const") {
@@ -219,7 +244,8 @@ fn packed_elements_equal_unpacked_ones() {
         (2, b"", &[]),
     ] {
         let ty = Type::tensor(&[unpacked.len() as i64], Type::integer(bits));
-        let (a, b) = (Elements::from_packed(ty, packed.into()).unwrap(), Elements::new(ty, unpacked).unwrap());
+        let (a, b) =
+            (Elements::from_packed(ty, packed.into()).unwrap(), Elements::new(ty, unpacked).unwrap());
         assert_eq!((&a, a.digest(), a.is_splat()), (&b, b.digest(), b.is_splat()));
         assert_eq!(a.bytes(), b.bytes());
     }
@@ -229,7 +255,8 @@ fn packed_elements_equal_unpacked_ones() {
 fn zip(base: u32) -> Bytes {
     let local = [&b"PK\x03\x04"[..], &[0; 22], &[1, 0, 0, 0], b"a"].concat();
     let entry = [&b"PK\x01\x02"[..], &[0; 24], &[1], &[0; 13], &base.to_le_bytes(), b"a"].concat();
-    let end = [&b"PK\x05\x06\0\0\0\0\x01\0\x01\0\x2f\0\0\0"[..], &(base + 31).to_le_bytes(), &[0; 2]].concat();
+    let end =
+        [&b"PK\x05\x06\0\0\0\0\x01\0\x01\0\x2f\0\0\0"[..], &(base + 31).to_le_bytes(), &[0; 2]].concat();
     [local, entry, end].concat().into()
 }
 
@@ -253,8 +280,14 @@ fn what_cannot_be_carried_over_is_refused() {
         error(file(&model))
     };
     let cases: [(fn(&mut Model), &str); 6] = [
-        (|it| it.metadata.push(("OfflineMemoryAllocation".into(), "0".into())), "memory planned ahead of time"),
-        (|it| it.metadata[1].1 = Bytes::from_static(&[1, 1, 1, 0, 100]), "control dependencies are not valid"),
+        (
+            |it| it.metadata.push(("OfflineMemoryAllocation".into(), "0".into())),
+            "memory planned ahead of time",
+        ),
+        (
+            |it| it.metadata[1].1 = Bytes::from_static(&[1, 1, 1, 0, 100]),
+            "control dependencies are not valid",
+        ),
         (|it| it.graphs[0].operators.swap(1, 2), "tensor 9 is written twice, or read before it is written"),
         (|it| it.graphs[0].operators[1].inputs[0] = 99, "there is no tensor 99"),
         (|it| it.graphs[0].tensors[1].shape = vec![1 << 30; 2], "has 1 bytes of data"),
@@ -310,7 +343,8 @@ fn a_damaged_file_is_refused_or_can_be_written() {
     let seeds = [false, true].map(|by_offset| file(&Model { by_offset, trailer: zip(7), ..rich_model() }));
     let mut refused = 0;
     for round in 0..rounds {
-        let mut draws = (0u64..).map(|n| xxhash_rust::xxh3::xxh3_64_with_seed(&n.to_le_bytes(), round) as usize);
+        let mut draws =
+            (0u64..).map(|n| xxhash_rust::xxh3::xxh3_64_with_seed(&n.to_le_bytes(), round) as usize);
         let mut draw = |limit: usize| draws.next().unwrap() % limit;
         let mut bytes = seeds[draw(2)].to_vec();
         for _ in 0..=draw(3) {

@@ -11,7 +11,8 @@ use crate::program::Function;
 use crate::syntax::ast::{self, Clause, ExprKind, Name};
 use crate::{Diagnostic, Type};
 
-const OP_CLAUSES: [&str; 15] = [
+const OP_CLAUSES: [&str; 16] = [
+    "unfolded",
     "pure",
     "constant",
     "elementwise",
@@ -90,6 +91,7 @@ impl<'a> Checker<'a> {
             "constant" => &mut op.constant,
             "elementwise" => &mut op.elementwise,
             "traps" => &mut op.traps,
+            "unfolded" => &mut op.unfolded,
             "isolated" => &mut op.isolated,
             "sealed" => &mut op.sealed,
             "regions" => return op.regions = self.ports(clause),

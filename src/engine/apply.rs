@@ -1,0 +1,244 @@
+//! Adding replacements and folded constants to the e-graph.
+
+use std::rc::Rc;
+
+use egg::Id;
+use isomer_lang::catalog::{OpId, Precision, RESULT};
+use smallvec::SmallVec;
+
+use super::Application;
+use super::graph::{Constant, Graph, Head, Label, Operands, Site, State};
+use super::matcher::Matched;
+use super::shape::{self, Agreement};
+use super::vet::{self, Proposal};
+use crate::eval::{Tensor, Term, Value};
+use crate::ir::{Dictionary, Type, TypeKind};
+
+/// A constant of up to this many bytes is always better than the ops that compute it.
+pub const SMALL_CONSTANT: u64 = 256;
+
+/// The most bytes to compute from fewer. Whether the result may enter the program is up to extraction.
+const MAX_EXPANSION: u64 = 1 << 16;
+
+/// Adds one replacement.
+struct Builder<'p> {
+    site: Site,
+    /// An op of the dialect that new constants belong to.
+    user: OpId,
+    placement: Dictionary,
+    built: SmallVec<[(&'p Term, Id); 2]>,
+    new_nodes: u64,
+}
+
+impl Graph<'_> {
+    pub fn apply(&mut self, proposal: &Proposal, is_fresh: bool) {
+        let firing = self.provenance.record(Some(proposal.rule), &proposal.matched);
+        let mut heads = proposal.matched.iter().map(|node| vet::head(self, node.id));
+        let Some((head, info)) = heads.find(|(head, _)| head.op != RESULT) else { return };
+        let site = Site { firing: Some(firing), ..self.info(proposal.replacements[0].0).site };
+        let mut builder = Builder {
+            site,
+            user: head.op,
+            placement: info.placement.clone(),
+            built: SmallVec::new(),
+            new_nodes: 0,
+        };
+
+        for (root, replacement) in &proposal.replacements {
+            let Some(new) = builder.replacement(self, *root, replacement) else { continue };
+            // Building the replacement may have used the root, which then has to stay.
+            let class = &self.egraph[*root];
+            let is_alone = is_fresh
+                && class.len() == 1
+                && class.parents().len() == 0
+                && self.egraph.find(new) != class.id;
+            let state = match proposal.root_becomes {
+                _ if self.tensor(new).is_some() => self.state_beside_constant(new, is_alone),
+                State::Dead if !is_alone => continue,
+                State::Superseded if self.egraph.find(new) == class.id => State::Open,
+                State::Superseded if !is_alone => State::Hidden,
+                state => state,
+            };
+            self.made_choices |= state == State::Open;
+            self.info_mut(*root).state = state;
+            self.merge(*root, new, firing);
+        }
+        let counts = self.tally.rules.entry(proposal.rule).or_default();
+        counts.matches += 1;
+        counts.nodes += builder.new_nodes;
+    }
+
+    fn state_beside_constant(&self, constant: Id, is_alone: bool) -> State {
+        match self.tensor(constant).is_some_and(|tensor| tensor.byte_size() <= SMALL_CONSTANT) {
+            true if is_alone => State::Dead,
+            true => State::Hidden,
+            false => State::Open,
+        }
+    }
+
+    /// Makes the node's class constant, if its operands are and its op has a meaning.
+    pub fn fold(&mut self, id: Id, is_fresh: bool) -> Option<()> {
+        let node = self.node(id);
+        let Label::Op(op, head) = node.label else { return None };
+        let (tensor, user) = if op == RESULT {
+            let index = self.head(head).0.attributes[0].int()?;
+            (
+                self.folded.get(&node.operands[0])?.get(index as usize)?.clone(),
+                vet::head(self, node.operands[0]).0.op,
+            )
+        } else {
+            let mut results = self.evaluate(id, head)?;
+            if !self.library.op(op).has_one_result() {
+                self.folded.insert(id, results);
+                return None;
+            }
+            (results.pop()?, op)
+        };
+
+        let facts = self.facts(id);
+        (shape::agreement(facts.known, tensor.ty()) != Agreement::Never).then_some(())?;
+        let holder = self.library.constant_op(user, &tensor, facts.ty)?;
+        // The program computes this very value, so how it was rounded no longer matters.
+        let tensor = if tensor.is_suspect() { Tensor::from(tensor.elements()) } else { tensor };
+        let constant = Constant { tensor, ty: facts.ty, discardable: self.head(head).1.placement.clone() };
+        let firing = self.provenance.record(None, &[Matched { id, swapped: false, regrouped: false }]);
+        let (new, _) =
+            self.add_constant(constant, holder, Site { firing: Some(firing), ..self.info(id).site });
+        self.info_mut(id).state = self.state_beside_constant(new, is_fresh);
+        self.merge(id, new, firing);
+        self.tally.folds += 1;
+        Some(())
+    }
+
+    fn evaluate(&self, id: Id, head: u32) -> Option<Vec<Tensor>> {
+        let (Head { op, attributes, ty, .. }, _) = self.head(head);
+        let (declaration, operands) = (self.library.op(*op), &self.node(id).operands);
+        let is_given = |&operand: &Id| {
+            self.facts(operand).constant.is_some() || *self.facts(operand).ty == TypeKind::None
+        };
+        if declaration.means.is_none()
+            || declaration.unfolded
+            || !operands.iter().all(is_given)
+            || self.tensor(id).is_some()
+        {
+            return None;
+        }
+        let tensors = || operands.iter().filter_map(|&operand| self.tensor(operand));
+        let known = self.facts(id).known;
+        let results =
+            if let TypeKind::Tuple(results) = ty.kind() { results } else { std::slice::from_ref(&known) };
+        let room = tensors().map(Tensor::byte_size).fold(MAX_EXPANSION, u64::saturating_add);
+        let bytes = |ty: &Type| ty.element_count()?.checked_mul(ty.element().byte_width()? as u64);
+        if results.iter().filter_map(bytes).fold(0, u64::saturating_add) > room {
+            return None;
+        }
+
+        let operands: SmallVec<[Value; 4]> = operands.iter().map(|&operand| self.value(operand)).collect();
+        let folded = self.library.evaluate(Application {
+            op: *op,
+            operands: &operands,
+            attributes,
+            results: Some(results),
+        })?;
+        // Runtimes that round as they please also differ in how they overflow.
+        let is_loose = self.library.dialect(*op).is_some_and(|dialect| dialect.precision != Precision::Exact);
+        let is_sound = |tensor: &Tensor| {
+            !tensor.is_poison() && !(is_loose && tensor.is_suspect() && !tensor.is_finite())
+        };
+        folded.iter().all(is_sound).then_some(folded)
+    }
+
+    /// Adds the node that picks one result of `op`.
+    pub fn add_result(&mut self, op: Id, index: usize, ty: Type, known: Type, site: Site) -> (Id, bool) {
+        let head = Head {
+            op: RESULT,
+            attributes: vec![Value::Int(index as i64)],
+            discardable: Dictionary::default(),
+            ty,
+        };
+        let head = self.intern_head(head);
+        self.add_op(head, Operands::from_slice(&[op]), known, site)
+    }
+}
+
+impl<'p> Builder<'p> {
+    /// The outermost op or constant takes the root's type and its discardable attributes.
+    fn replacement(&mut self, graph: &mut Graph, root: Id, value: &'p Value) -> Option<Id> {
+        let (ty, known) = (graph.facts(root).ty, graph.facts(root).known);
+        match value {
+            Value::Operand(operand) if graph.facts(Id::from(operand.id as usize)).ty == ty => {
+                self.value(graph, value)
+            }
+            Value::Term(term, _) if graph.library.op(term.op).has_one_result() => {
+                let declaration = graph.library.op(term.op);
+                let inherited =
+                    vet::head(graph, root).0.discardable.entries().iter().chain(self.placement.entries());
+                let inherited = inherited
+                    .filter(|(name, _)| declaration.attribute_index(name).is_none())
+                    .cloned()
+                    .collect();
+                self.op(graph, term, inherited, ty, shape::refine(known, term.types[0]))
+            }
+            Value::Term(..) => self.value(graph, value),
+            _ => self.constant(graph, value.tensor()?, ty),
+        }
+    }
+
+    fn value(&mut self, graph: &mut Graph, value: &'p Value) -> Option<Id> {
+        match value {
+            Value::Operand(operand) => Some(Id::from(operand.id as usize)),
+            Value::Term(term, index) => self.result(graph, term, *index as usize),
+            _ => self.constant(graph, value.tensor()?, value.ty()?),
+        }
+    }
+
+    fn result(&mut self, graph: &mut Graph, term: &'p Rc<Term>, index: usize) -> Option<Id> {
+        let (known, is_single) = (term.types[index], graph.library.op(term.op).has_one_result());
+        let op = match self.built.iter().find(|(built, _)| std::ptr::eq(*built, &**term)) {
+            Some(&(_, op)) => op,
+            None if is_single => self.op(graph, term, self.placement.clone(), shape::erase(known), known)?,
+            None => {
+                let ty = Type::new(TypeKind::Tuple(term.types.iter().copied().map(shape::erase).collect()));
+                self.op(graph, term, self.placement.clone(), ty, ty)?
+            }
+        };
+        if is_single {
+            return Some(op);
+        }
+        let added = graph.add_result(op, index, shape::erase(known), known, self.site);
+        Some(self.settle(graph, added))
+    }
+
+    fn op(
+        &mut self,
+        graph: &mut Graph,
+        term: &'p Term,
+        discardable: Dictionary,
+        ty: Type,
+        known: Type,
+    ) -> Option<Id> {
+        let operands =
+            term.operands.iter().map(|operand| self.value(graph, operand)).collect::<Option<_>>()?;
+        let head =
+            graph.intern_head(Head { op: term.op, attributes: term.attributes.clone(), discardable, ty });
+        let added = graph.add_op(head, operands, known, self.site);
+        self.built.push((term, added.0));
+        Some(self.settle(graph, added))
+    }
+
+    fn constant(&mut self, graph: &mut Graph, tensor: &Tensor, ty: Type) -> Option<Id> {
+        let holder = graph.library.constant_op(self.user, tensor, ty)?;
+        let constant = Constant { tensor: tensor.clone(), ty, discardable: self.placement.clone() };
+        let (id, is_new) = graph.add_constant(constant, holder, self.site);
+        self.new_nodes += u64::from(is_new);
+        Some(id)
+    }
+
+    fn settle(&mut self, graph: &mut Graph, (id, is_new): (Id, bool)) -> Id {
+        if is_new {
+            self.new_nodes += 1;
+            graph.normalize(id);
+        }
+        id
+    }
+}

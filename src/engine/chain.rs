@@ -1,0 +1,102 @@
+//! Reading nested binary ops as one list of terms.
+#![doc(hidden)]
+
+use egg::Id;
+use itertools::Itertools;
+use smallvec::SmallVec;
+
+use super::graph::Operands;
+use super::matcher::{Matched, Matcher, Node};
+
+/// The ways to read an op as a chain of a given length.
+pub struct Chains<'a> {
+    top: Node<'a>,
+    readings: Vec<Reading>,
+}
+
+#[derive(Clone)]
+struct Reading {
+    terms: Operands,
+    inner: SmallVec<[Matched; 4]>,
+    swapped: bool,
+    regrouped: bool,
+}
+
+impl<'a> Chains<'a> {
+    pub(super) fn find(matcher: &'a Matcher, top: Node<'a>, length: usize) -> Self {
+        let mut chains = Self { top, readings: Vec::new() };
+        let regroups = regroups(top);
+        // Every order of the terms is read from the op as it is written.
+        let permutes = regroups && matcher.graph.node(top.id).commutes;
+        if top.arity() != 2 || (permutes && top.swapped) {
+            return chains;
+        }
+        let terms = [top.operand(0), top.operand(1)].into_iter().collect();
+        let start = Reading { terms, inner: SmallVec::new(), swapped: top.swapped, regrouped: false };
+        chains.expand(matcher, start, 0, length, regroups);
+        if permutes {
+            chains.readings = chains.readings.iter().flat_map(Reading::permutations).collect();
+            matcher.charge(chains.readings.len());
+        }
+        chains
+    }
+
+    /// Splits terms from `first` on until there are `length`. Without regrouping only the leftmost may split.
+    fn expand(
+        &mut self,
+        matcher: &Matcher,
+        reading: Reading,
+        first: usize,
+        length: usize,
+        may_regroup: bool,
+    ) {
+        if reading.terms.len() == length {
+            return self.readings.push(reading);
+        }
+        let (head, _) = self.top.parts();
+        for place in first..if may_regroup { reading.terms.len() } else { 1 } {
+            for node in matcher.members(reading.terms[place], &[head.op]) {
+                let is_alike =
+                    node.arity() == 2 && node.has_defaults(&[], false) && self.top.has_defaults(&[], false);
+                if !is_alike || (may_regroup && (node.swapped || !regroups(node))) {
+                    continue;
+                }
+                let mut longer = reading.clone();
+                longer.terms[place] = node.operand(0);
+                longer.terms.insert(place + 1, node.operand(1));
+                longer.inner.extend(node.matched());
+                longer.regrouped |= place > 0;
+                self.expand(matcher, longer, place, length, may_regroup);
+            }
+        }
+    }
+
+    pub fn nodes(&self) -> impl Iterator<Item = Node<'_>> {
+        self.readings.iter().map(|Reading { terms, inner, swapped, regrouped }| Node {
+            operands: terms,
+            inner,
+            swapped: *swapped,
+            regrouped: *regrouped,
+            ..self.top
+        })
+    }
+}
+
+fn regroups(node: Node) -> bool {
+    let (graph, (head, info)) = (node.graph, node.parts());
+    graph
+        .first_allowed(&graph.rules.ops[head.op as usize].regroups, info, graph.info(node.id).numbers)
+        .is_some()
+}
+
+impl Reading {
+    fn permutations(&self) -> impl Iterator<Item = Reading> {
+        let orders = self.terms.iter().copied().permutations(self.terms.len()).unique();
+        orders.map(|terms: Vec<Id>| Reading {
+            swapped: *terms != *self.terms,
+            regrouped: self.regrouped || terms[2..] != self.terms[2..],
+            terms: terms.into(),
+            inner: self.inner.clone(),
+        })
+    }
+}

@@ -1,0 +1,69 @@
+//! The cost model: an estimate of run time, in units of one byte moved through the cache.
+
+use egg::Id;
+use isomer_lang::catalog::RESULT;
+use smallvec::SmallVec;
+
+use super::graph::{Graph, Label, Original};
+use super::{Application, shape};
+use crate::eval::{Operand, Value};
+use crate::ir::{Type, TypeKind};
+
+/// Starting any op.
+const DISPATCH: i64 = 4096;
+
+/// Keeping a constant costs one for this many bytes, once however many ops read it.
+const BYTES_PER_STORED_UNIT: u64 = 16;
+
+/// What a dynamic extent is taken to be.
+const TYPICAL_EXTENT: i64 = 4;
+
+/// Keeps sums from overflowing.
+const MAX_COST: i64 = 1 << 36;
+
+pub fn node_cost(graph: &Graph, id: Id) -> u64 {
+    let node = graph.node(id);
+    let (op, head) = match node.label {
+        Label::Given(_) | Label::Op(RESULT, _) => return 0,
+        Label::Constant(_) => return stored_bytes(graph, id) / BYTES_PER_STORED_UNIT,
+        Label::Op(..) if node.operands.is_empty() => return 0,
+        Label::Op(op, head) => (op, graph.head(head).0),
+    };
+    let known = graph.facts(id).known;
+    let results =
+        if let TypeKind::Tuple(results) = known.kind() { results } else { std::slice::from_ref(&known) };
+    let results: SmallVec<[Type; 1]> = results.iter().copied().map(typical).collect();
+    let operand_types = node.operands.iter().map(|&operand| typical(graph.facts(operand).known));
+    let traffic: i64 = operand_types.chain(results.iter().copied()).map(bytes).sum();
+
+    let work = graph.library.op(op).cost.and_then(|clause| {
+        let operand = |&operand: &Id| match graph.value(operand) {
+            Value::Operand(operand) => Value::Operand(Operand { ty: typical(operand.ty), ..operand }),
+            other => other,
+        };
+        let operands: SmallVec<[Value; 4]> = node.operands.iter().map(operand).collect();
+        let application =
+            Application { op, operands: &operands, attributes: &head.attributes, results: Some(&results) };
+        graph.library.apply(clause, application)?.int()
+    });
+    (DISPATCH + traffic).saturating_add(work.unwrap_or(0)).clamp(1, MAX_COST) as u64
+}
+
+/// The bytes that the node adds to the program's constants.
+pub fn stored_bytes(graph: &Graph, id: Id) -> u64 {
+    match graph.node(id).label {
+        Label::Constant(_) if matches!(graph.info(id).original, Some(Original::Outside(_))) => 0,
+        Label::Constant(constant) => graph.constant(constant).0.tensor.byte_size().min(MAX_COST as u64),
+        _ => 0,
+    }
+}
+
+fn typical(ty: Type) -> Type {
+    shape::map_dynamic(ty, |_, _| TYPICAL_EXTENT)
+}
+
+fn bytes(ty: Type) -> i64 {
+    let count =
+        if ty.shape().is_some() { ty.element_count().unwrap_or(u64::MAX) } else { TYPICAL_EXTENT as u64 };
+    count.saturating_mul(ty.element().byte_width().unwrap_or(0) as u64).min(MAX_COST as u64) as i64
+}

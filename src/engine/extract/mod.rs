@@ -1,0 +1,40 @@
+//! Choosing the cheapest program in the e-graph.
+//!
+//! The cost of a program counts a shared op once, which makes the exact problem NP-hard. So extraction starts from
+//! the input in its normal form and makes changes that lower the cost, as reference counts tell exactly.
+
+mod problem;
+mod search;
+mod selection;
+
+use egg::Id;
+
+use super::graph::Graph;
+use super::load::Loaded;
+use problem::Problem;
+use selection::Selection;
+
+/// A node for each class that the block needs.
+pub struct Program {
+    choices: Vec<Option<Id>>,
+    pub cost: u64,
+    pub input_cost: u64,
+}
+
+impl Program {
+    /// The node that computes a canonical class, if the program needs it.
+    pub fn choice(&self, class: Id) -> Option<Id> {
+        self.choices[usize::from(class)]
+    }
+}
+
+pub fn extract(graph: &Graph, loaded: &Loaded) -> Program {
+    let problem = Problem::new(graph, loaded);
+    let mut selection = Selection::start(&problem);
+    search::improve(&problem, &mut selection);
+
+    let choices: Vec<Option<Id>> =
+        selection.choices().map(|node| node.map(|node| Id::from(node as usize))).collect();
+    let cost = |nodes: &[Option<Id>]| nodes.iter().flatten().map(|&node| problem.run_time(node)).sum();
+    Program { cost: cost(&choices), input_cost: cost(&loaded.ops), choices }
+}

@@ -1,0 +1,449 @@
+//! The e-graph: its nodes, what is known about each class, and where each node came from.
+//!
+//! egg numbers a class after the node that founded it, so one [`Id`] names both a node and a class.
+
+use std::cell::RefCell;
+use std::cmp::Ordering;
+use std::hash::{Hash, Hasher};
+
+use egg::{Analysis, DidMerge, EGraph, Id, Justification, Language};
+use indexmap::IndexMap;
+use isomer_lang::catalog::{self, OpId, Precision, RESULT, Role};
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use smallvec::SmallVec;
+
+use super::provenance::Provenance;
+use super::report::Tally;
+use super::rule_index::{ANYTHING, CONSTANT, Kinds, RuleIndex, kind_of};
+use super::saturate::Agenda;
+use super::{Library, attributes, shape};
+use crate::eval::{Operand, Tensor, Value};
+use crate::ir::{self, DYNAMIC, Dictionary, Type, TypeKind, ValueId};
+
+pub type Operands = SmallVec<[Id; 4]>;
+
+pub struct Graph<'a> {
+    pub rules: &'a RuleIndex<'a>,
+    pub library: &'a Library,
+    pub egraph: EGraph<ENode, Merges>,
+    /// By node id.
+    pub nodes: Vec<NodeInfo>,
+    pub heads: IndexMap<Head, HeadInfo, FxBuildHasher>,
+    /// Each with the op that would hold it.
+    pub constants: IndexMap<Constant, OpId, FxBuildHasher>,
+    /// The results of folded ops that have several.
+    pub folded: FxHashMap<Id, Vec<Tensor>>,
+    pub agenda: Agenda,
+    pub provenance: Provenance,
+    pub tally: Tally,
+    /// Whether a rule added an alternative, and not just a normal form.
+    pub made_choices: bool,
+    symbols: i64,
+}
+
+#[derive(Clone, Debug)]
+pub struct ENode {
+    pub label: Label,
+    pub operands: Operands,
+    /// The operands are kept sorted, and match in both orders.
+    pub commutes: bool,
+    /// Not part of its identity.
+    pub id: Id,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Label {
+    /// An op, and its place in [`Graph::heads`].
+    Op(OpId, u32),
+    /// A place in [`Graph::constants`].
+    Constant(u32),
+    /// A value that is computed outside the e-graph.
+    Given(ValueId),
+}
+
+/// An op apart from its operands.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Head {
+    pub op: OpId,
+    /// One for each attribute that the op declares.
+    pub attributes: Vec<Value>,
+    pub discardable: Dictionary,
+    /// The result type as the IR spells it; a tuple for an op with several results.
+    pub ty: Type,
+}
+
+pub struct HeadInfo {
+    /// The attributes that do not hold their default.
+    pub set: SmallVec<[(&'static str, Role); 2]>,
+    pub placement: Dictionary,
+    /// The loosest class of rule that may rewrite it, where it works on floats.
+    precision: Precision,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Constant {
+    pub tensor: Tensor,
+    pub ty: Type,
+    pub discardable: Dictionary,
+}
+
+/// What is known about a class.
+#[derive(Clone, Debug)]
+pub struct Facts {
+    /// The type of its members as the IR spells it.
+    pub ty: Type,
+    /// The same, with what inference adds.
+    pub known: Type,
+    /// A place in [`Graph::constants`].
+    pub constant: Option<u32>,
+    pub kinds: Kinds,
+    /// The input uses the value more than once.
+    pub shared: bool,
+}
+
+#[derive(Clone, Copy)]
+pub struct NodeInfo {
+    pub site: Site,
+    /// The earliest position at which it may run.
+    pub ready: u32,
+    /// The op of the input that it is.
+    pub original: Option<Original>,
+    pub state: State,
+    pub numbers: Numbers,
+    /// If it waits to be matched again, the depth of the nearest change below it.
+    pub waiting: Option<u8>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Original {
+    Here(ir::OpId),
+    /// A constant from outside the block.
+    Outside(ValueId),
+}
+
+/// The place in the block that a node was loaded or made for.
+#[derive(Clone, Copy, Default)]
+pub struct Site {
+    /// Ops are numbered from 1.
+    pub position: u32,
+    /// The position of the last op with effects before it.
+    pub barrier: u32,
+    /// The application of a rule that made the node.
+    pub firing: Option<u32>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum State {
+    /// Rules see it, and it may be extracted.
+    Open,
+    /// Only rules see it: it is computed outside the block.
+    Outside,
+    /// It may be extracted, but rules do not see it.
+    Hidden,
+    /// Hidden, and extraction starts from its normal form.
+    Superseded,
+    /// It may be less defined than the rest of its class, or is plainly worse.
+    Dead,
+}
+
+/// What a node computes with, which decides the rules that may rewrite it.
+#[derive(Clone, Copy)]
+pub enum Numbers {
+    Floats(Precision),
+    Integers,
+    Other,
+}
+
+/// Lets egg merge facts, and notes what it merges by congruence.
+#[derive(Default)]
+pub struct Merges {
+    /// The facts of the node that is being added. Checking a replacement needs them earlier than egg does.
+    next: Option<Facts>,
+    pub congruent: RefCell<Vec<(Id, Id)>>,
+}
+
+impl<'a> Graph<'a> {
+    pub fn new(rules: &'a RuleIndex<'a>) -> Self {
+        Self {
+            rules,
+            library: rules.library,
+            egraph: EGraph::default(),
+            nodes: Vec::new(),
+            heads: IndexMap::default(),
+            constants: IndexMap::default(),
+            folded: FxHashMap::default(),
+            agenda: Agenda::default(),
+            provenance: Provenance::default(),
+            tally: Tally::default(),
+            made_choices: false,
+            symbols: DYNAMIC,
+        }
+    }
+
+    /// The node as it was added, with its operands in the order that they were written.
+    pub fn node(&self, id: Id) -> &ENode {
+        self.egraph.id_to_node(id)
+    }
+
+    pub fn info(&self, id: Id) -> &NodeInfo {
+        &self.nodes[usize::from(id)]
+    }
+
+    pub fn info_mut(&mut self, id: Id) -> &mut NodeInfo {
+        &mut self.nodes[usize::from(id)]
+    }
+
+    pub fn facts(&self, class: Id) -> &Facts {
+        &self.egraph[class].data
+    }
+
+    pub fn head(&self, head: u32) -> (&Head, &HeadInfo) {
+        self.heads.get_index(head as usize).expect("labels index the heads")
+    }
+
+    pub fn constant(&self, constant: u32) -> (&Constant, &OpId) {
+        self.constants.get_index(constant as usize).expect("labels index the constants")
+    }
+
+    pub fn tensor(&self, class: Id) -> Option<&Tensor> {
+        self.facts(class).constant.map(|constant| &self.constant(constant).0.tensor)
+    }
+
+    /// The class as rules see it.
+    pub fn value(&self, class: Id) -> Value {
+        let class = &self.egraph[class];
+        let constant = class.data.constant.map(|constant| self.constant(constant).0.tensor.clone());
+        Value::Operand(Operand { id: usize::from(class.id) as u32, ty: class.data.known, constant })
+    }
+
+    pub fn intern_head(&mut self, head: Head) -> u32 {
+        if let Some(index) = self.heads.get_index_of(&head) {
+            return index as u32;
+        }
+        let (library, op) = (self.library, head.op);
+        let declared =
+            library.op(op).attributes.iter().zip(library.attribute_names(op)).zip(&head.attributes);
+        let set = declared.filter(|((declared, _), value)| {
+            declared.default.as_ref().map(attributes::literal).as_ref() != Some(value)
+        });
+        let own = library.op(op).precision.map(|clause| {
+            library
+                .call(clause, &head.attributes)
+                .and_then(|name| name.str()?.parse().ok())
+                .unwrap_or_default()
+        });
+        let usual = library.dialect(op).map(|dialect| dialect.precision);
+        let is_placement = |name: &str| {
+            library
+                .catalog()
+                .dialects
+                .iter()
+                .any(|dialect| dialect.placement.iter().any(|known| known == name))
+        };
+        let info = HeadInfo {
+            set: set.map(|((declared, name), _)| (*name, declared.role)).collect(),
+            placement: head
+                .discardable
+                .entries()
+                .iter()
+                .filter(|(name, _)| is_placement(name))
+                .cloned()
+                .collect(),
+            precision: self.rules.precision.or(own).or(usual).unwrap_or_default(),
+        };
+        self.heads.insert_full(head, info).0 as u32
+    }
+
+    /// Returns the node and whether it is new. `known` is its type, in which unknown extents get new symbols.
+    pub fn add_op(&mut self, head: u32, operands: Operands, known: Type, site: Site) -> (Id, bool) {
+        let (&Head { op, ty, .. }, info) = self.head(head);
+        let numbers = self.numbers(op, info, ty, &operands);
+        let commutes = operands.len() == 2
+            && self.first_allowed(&self.rules.ops[op as usize].swaps, info, numbers).is_some();
+        let ready = if self.library.op(op).traps { site.barrier + 1 } else { 0 };
+        let facts = Facts {
+            ty,
+            known: self.name_extents(known),
+            constant: None,
+            kinds: ANYTHING | kind_of(op),
+            shared: false,
+        };
+        self.add(Label::Op(op, head), operands, commutes, facts, NodeInfo::new(site, ready, numbers))
+    }
+
+    pub fn add_constant(&mut self, constant: Constant, holder: OpId, site: Site) -> (Id, bool) {
+        let (ty, known) = (constant.ty, constant.tensor.ty());
+        let entry = self.constants.entry(constant);
+        let index = entry.index() as u32;
+        entry.or_insert(holder);
+        let facts = Facts { ty, known, constant: Some(index), kinds: ANYTHING | CONSTANT, shared: false };
+        self.add(
+            Label::Constant(index),
+            Operands::new(),
+            false,
+            facts,
+            NodeInfo::new(site, 0, Numbers::Other),
+        )
+    }
+
+    pub fn add_given(&mut self, value: ValueId, ty: Type, ready: u32) -> Id {
+        let facts =
+            Facts { ty, known: self.name_extents(ty), constant: None, kinds: ANYTHING, shared: false };
+        let site = Site { position: ready, ..Site::default() };
+        self.add(
+            Label::Given(value),
+            Operands::new(),
+            false,
+            facts,
+            NodeInfo::new(site, ready, Numbers::Other),
+        )
+        .0
+    }
+
+    fn add(
+        &mut self,
+        label: Label,
+        operands: Operands,
+        commutes: bool,
+        facts: Facts,
+        info: NodeInfo,
+    ) -> (Id, bool) {
+        let next = Id::from(self.nodes.len());
+        self.egraph.analysis.next = Some(facts);
+        let id = self.egraph.add_uncanonical(ENode { label, operands, commutes, id: next });
+        if id == next {
+            self.nodes.push(info);
+        }
+        (id, id == next)
+    }
+
+    fn name_extents(&mut self, ty: Type) -> Type {
+        shape::map_dynamic(ty, |_, extent| {
+            self.symbols -= i64::from(extent == DYNAMIC);
+            if extent == DYNAMIC { self.symbols } else { extent }
+        })
+    }
+
+    fn numbers(&self, op: OpId, head: &HeadInfo, result: Type, operands: &[Id]) -> Numbers {
+        let result = if let TypeKind::Tuple(results) = result.kind() {
+            results.first().copied().unwrap_or(result)
+        } else {
+            result
+        };
+        let first = || operands.first().map_or(result, |&first| self.facts(first).ty).element().kind();
+        match (result.element().kind(), first()) {
+            _ if op == RESULT => Numbers::Floats(Precision::Rounding),
+            (TypeKind::Quantized(_), _) | (_, TypeKind::Quantized(_)) => Numbers::Other,
+            (TypeKind::Float(_) | TypeKind::Complex(_), _)
+            | (_, TypeKind::Float(_) | TypeKind::Complex(_)) => Numbers::Floats(head.precision),
+            (TypeKind::Integer { .. } | TypeKind::Index, _) => Numbers::Integers,
+            _ => Numbers::Other,
+        }
+    }
+
+    /// The first of these swapping or regrouping rules that would match the op.
+    pub fn first_allowed(&self, rules: &[usize], head: &HeadInfo, numbers: Numbers) -> Option<usize> {
+        let is_plain = head.set.iter().all(|(_, role)| *role != Role::Explicit);
+        rules.iter().copied().find(|&rule| is_plain && numbers.allow(self.rules.rule(rule)))
+    }
+}
+
+impl NodeInfo {
+    fn new(site: Site, ready: u32, numbers: Numbers) -> Self {
+        Self { site, ready, original: None, state: State::Open, numbers, waiting: None }
+    }
+
+    pub fn is_visible(&self) -> bool {
+        matches!(self.state, State::Open | State::Outside)
+    }
+}
+
+impl Numbers {
+    pub fn allow(self, rule: &catalog::Rule) -> bool {
+        match self {
+            Numbers::Floats(loosest) => rule.precision <= loosest,
+            Numbers::Integers => rule.precision < Precision::Rounding || rule.wrapping,
+            Numbers::Other => rule.precision < Precision::Rounding,
+        }
+    }
+}
+
+impl Analysis<ENode> for Merges {
+    type Data = Facts;
+
+    fn make(egraph: &mut EGraph<ENode, Self>, _: &ENode, id: Id) -> Facts {
+        egraph.analysis.next.take().unwrap_or_else(|| egraph[id].data.clone())
+    }
+
+    /// Reports no change: parents that could gain from one are matched again, and the next round infers anew.
+    fn merge(&mut self, to: &mut Facts, from: Facts) -> DidMerge {
+        to.known = shape::refine(to.known, from.known);
+        to.constant = to.constant.or(from.constant);
+        to.kinds |= from.kinds;
+        to.shared |= from.shared;
+        DidMerge(false, false)
+    }
+
+    fn pre_union(egraph: &EGraph<ENode, Self>, a: Id, b: Id, why: &Option<Justification>) {
+        if *why == Some(Justification::Congruence) && egraph.find(a) != egraph.find(b) {
+            egraph.analysis.congruent.borrow_mut().push((a, b));
+        }
+    }
+}
+
+impl Language for ENode {
+    type Discriminant = ();
+
+    fn discriminant(&self) {}
+
+    fn matches(&self, other: &Self) -> bool {
+        self.label == other.label && self.operands.len() == other.operands.len()
+    }
+
+    fn children(&self) -> &[Id] {
+        &self.operands
+    }
+
+    fn children_mut(&mut self) -> &mut [Id] {
+        &mut self.operands
+    }
+
+    fn update_children<F: FnMut(Id) -> Id>(&mut self, mut canonical: F) {
+        self.operands.iter_mut().for_each(|operand| *operand = canonical(*operand));
+        if self.commutes && self.operands[0] > self.operands[1] {
+            self.operands.swap(0, 1);
+        }
+    }
+}
+
+impl ENode {
+    fn identity(&self) -> (Label, &[Id]) {
+        (self.label, &self.operands)
+    }
+}
+
+impl PartialEq for ENode {
+    fn eq(&self, other: &Self) -> bool {
+        self.identity() == other.identity()
+    }
+}
+
+impl Eq for ENode {}
+
+impl Ord for ENode {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.identity().cmp(&other.identity())
+    }
+}
+
+impl PartialOrd for ENode {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl Hash for ENode {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.identity().hash(state);
+    }
+}

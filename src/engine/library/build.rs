@@ -1,0 +1,154 @@
+//! Applying an op's declaration: its types, its legality and its meaning.
+
+use std::rc::Rc;
+use std::sync::LazyLock;
+
+use isomer_lang::catalog::{Count, FunctionId, OpId};
+use smallvec::{SmallVec, smallvec};
+
+use super::Library;
+use crate::engine::{attributes, shape};
+use crate::eval::{Tensor, Term, Value};
+use crate::ir::{FloatKind, Signedness, Type, TypeKind};
+
+pub type Types = SmallVec<[Type; 1]>;
+
+/// An op with its operands and attributes, as its clauses see it.
+#[derive(Clone, Copy)]
+pub struct Application<'a> {
+    pub op: OpId,
+    pub operands: &'a [Value],
+    /// One for each attribute that the op declares.
+    pub attributes: &'a [Value],
+    /// The types that are written or expected.
+    pub results: Option<&'a [Type]>,
+}
+
+impl Library {
+    /// A new op, unless its declaration rules it out.
+    #[doc(hidden)]
+    pub fn build(
+        &self,
+        op: &Value,
+        operands: &Value,
+        named: &[(&str, Value)],
+        rest: Option<&Value>,
+        expected: Option<&Value>,
+    ) -> Option<Value> {
+        let (&Value::Op(op), operands) = (op, operands.items()?) else { return None };
+        let declaration = self.op(op);
+        if !declaration.takes(operands.len()) || operands.iter().any(|operand| operand.ty().is_none()) {
+            return None;
+        }
+        let rest: &[(&str, Value)] = if let Some(Value::Attributes(rest)) = rest { rest } else { &[] };
+        let attributes = declaration.attributes.iter().map(|attribute| {
+            match named.iter().chain(rest).find(|(name, _)| *name == attribute.name) {
+                Some((_, value)) => attributes::fit(attribute, value),
+                None => attribute.default.as_ref().map(attributes::literal),
+            }
+        });
+        let attributes: Vec<Value> = attributes.collect::<Option<_>>()?;
+
+        let expected = expected.and_then(types);
+        let application = Application { op, operands, attributes: &attributes, results: expected.as_deref() };
+        let types = self.infer(application)?;
+        if !self.is_legal(Application { results: Some(&types), ..application }) {
+            return None;
+        }
+        let term = Rc::new(Term { op, operands: operands.into(), attributes, types });
+        if declaration.has_one_result() {
+            return Some(Value::Term(term, 0));
+        }
+        Some((0..term.types.len() as u32).map(|index| Value::Term(term.clone(), index)).collect())
+    }
+
+    /// An element type that the language has a name for.
+    #[doc(hidden)]
+    pub fn element_type(&self, name: &str) -> Option<Value> {
+        static TYPES: LazyLock<Vec<(String, Type)>> = LazyLock::new(|| {
+            let unsigned = |width| Type::new(TypeKind::Integer { width, signedness: Signedness::Unsigned });
+            let floats = [FloatKind::F32, FloatKind::F16, FloatKind::BF16, FloatKind::F64];
+            let mut types =
+                Vec::from(floats.map(|kind| (format!("{kind:?}").to_lowercase(), Type::float(kind))));
+            types.extend([32, 64, 1, 8, 16, 4].map(|width| (format!("i{width}"), Type::integer(width))));
+            types.extend([8, 16, 32, 64].map(|width| (format!("ui{width}"), unsigned(width))));
+            types.push(("index".into(), Type::new(TypeKind::Index)));
+            types
+        });
+        TYPES.iter().find(|(known, _)| known == name).map(|(_, ty)| Value::Type(*ty))
+    }
+
+    /// The types of the op's results.
+    pub(crate) fn infer(&self, application: Application) -> Option<Types> {
+        let declaration = self.op(application.op);
+        let stated = declaration.result_type.map(|clause| types(&self.apply(clause, application)?));
+        if !declaration.elementwise {
+            return stated.unwrap_or_else(|| application.results.map(Types::from));
+        }
+        let mut operands = application.operands.iter().map(Value::ty);
+        let first = operands.next()??;
+        let common = operands.try_fold(first, |common, next| shape::broadcast(common, next?))?;
+        let element = if let Some(stated) = stated { *stated?.first()? } else { first };
+        Some(smallvec![common.with_element(element.element())])
+    }
+
+    pub(crate) fn is_legal(&self, application: Application) -> bool {
+        let holds = |clause| self.apply(clause, application) == Some(Value::Bool(true));
+        self.op(application.op).requires.is_none_or(holds)
+    }
+
+    /// What the op computes from constant operands.
+    pub(crate) fn evaluate(&self, application: Application) -> Option<Vec<Tensor>> {
+        let results = self.apply(self.op(application.op).means?, application)?;
+        results
+            .items()
+            .unwrap_or(std::slice::from_ref(&results))
+            .iter()
+            .map(|result| result.tensor().cloned())
+            .collect()
+    }
+
+    pub(crate) fn apply(&self, clause: FunctionId, application: Application) -> Option<Value> {
+        let declaration = self.op(application.op);
+        let mut arguments: SmallVec<[Value; 12]> = SmallVec::new();
+        let mut operands = application.operands.iter().cloned();
+        let extra = operands.len().checked_sub(declaration.fixed_operands())?;
+        for port in &declaration.operands {
+            arguments.push(match port.count {
+                Count::Optional if extra == 0 => Value::None,
+                Count::One | Count::Optional => operands.next()?,
+                Count::Many => operands.by_ref().take(extra).collect(),
+            });
+        }
+        arguments.extend(application.attributes.iter().cloned());
+        arguments.push(match application.results {
+            None => Value::None,
+            Some(&[ty]) if declaration.has_one_result() => Value::Type(ty),
+            Some(types) => types.iter().copied().map(Value::Type).collect(),
+        });
+        self.call(clause, &arguments)
+    }
+
+    /// The op that holds new constants for the dialect of `user`, if it can hold `tensor` as a value of type `ty`.
+    pub(crate) fn constant_op(&self, user: OpId, tensor: &Tensor, ty: Type) -> Option<OpId> {
+        let op = self.dialect(user)?.constant?;
+        let declaration = self.op(op);
+        if declaration.requires.is_none() {
+            return (tensor.ty() == ty).then_some(op);
+        }
+        let attributes = self.constant_attributes(op, tensor);
+        self.is_legal(Application { op, operands: &[], attributes: &attributes, results: Some(&[ty]) })
+            .then_some(op)
+    }
+
+    pub(crate) fn constant_attributes(&self, op: OpId, tensor: &Tensor) -> Vec<Value> {
+        let others = self.op(op).attributes[1..]
+            .iter()
+            .map(|other| other.default.as_ref().map_or(Value::None, attributes::literal));
+        std::iter::once(Value::Tensor(tensor.clone())).chain(others).collect()
+    }
+}
+
+fn types(value: &Value) -> Option<Types> {
+    value.items().unwrap_or(std::slice::from_ref(value)).iter().map(Value::ty).collect()
+}

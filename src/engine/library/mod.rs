@@ -1,0 +1,252 @@
+//! A set of op declarations and rules, compiled in or loaded.
+
+mod build;
+
+use std::borrow::Cow;
+use std::fmt;
+use std::path::Path;
+use std::sync::{Arc, LazyLock};
+
+use isomer_lang::catalog::{self, Catalog, Dialect, FunctionId, OpId};
+use isomer_lang::{Diagnostic, Errors, Program, SourceFile};
+use rustc_hash::FxHashMap;
+
+use super::interpret::Interpreter;
+use super::matcher::{Matcher, Node};
+use super::runtime::{Clause, Code, Match};
+use crate::eval::{Value, builtins};
+use crate::ir::Name;
+pub use build::Application;
+
+mod generated {
+    #![allow(warnings, clippy::all, clippy::pedantic)]
+    use crate::engine::runtime;
+    include!(concat!(env!("OUT_DIR"), "/rules.rs"));
+}
+
+/// The Rust function behind an `extern fn`. `None` makes the call fail.
+pub type Native = fn(&[Value]) -> Option<Value>;
+
+/// Op declarations and rules, each rule on or off. Clones are cheap.
+#[derive(Clone)]
+pub struct Library {
+    shared: Arc<Shared>,
+    enabled: Vec<bool>,
+}
+
+struct Shared {
+    /// The text of each compiled layer, which loaded files may import.
+    sources: &'static [&'static [(&'static str, &'static str)]],
+    catalog: Cow<'static, Catalog>,
+    /// Compiled code, for the functions and directions at the start of the catalog.
+    clauses: Vec<Option<Clause>>,
+    matchers: &'static [Match],
+    /// What to interpret for the rest.
+    interpreter: Option<Interpreter>,
+    ops: Vec<OpNames>,
+    by_name: FxHashMap<Name, OpId>,
+}
+
+struct OpNames {
+    op: Name,
+    attributes: Vec<&'static str>,
+    dialect: Option<usize>,
+}
+
+/// A name that matches no rule and no rule file.
+#[derive(Debug)]
+pub struct UnknownRule {
+    name: String,
+    closest: Option<String>,
+}
+
+impl Library {
+    /// The rules that ship with isomer.
+    pub fn builtin() -> Self {
+        static BUILTIN: LazyLock<Library> = LazyLock::new(|| {
+            let catalog = crate::builtin_catalog();
+            Library::from_build(
+                catalog,
+                &generated::CODE,
+                &[include!(concat!(env!("OUT_DIR"), "/sources.rs"))],
+            )
+        });
+        BUILTIN.clone()
+    }
+
+    /// The library that a build script generated.
+    #[doc(hidden)]
+    pub fn from_build(
+        catalog: &'static Catalog,
+        code: &Code,
+        sources: &'static [&'static [(&'static str, &'static str)]],
+    ) -> Self {
+        let mut clauses = vec![None; code.clauses.last().map_or(0, |(id, _)| id + 1)];
+        for &(id, clause) in code.clauses {
+            clauses[id] = Some(clause);
+        }
+        Self::new(sources, Cow::Borrowed(catalog), clauses, code.matchers, None)
+    }
+
+    /// The compiled part of this library, with the rules in `files` added and interpreted.
+    ///
+    /// An op that `files` declare again is theirs from then on, and compiled rules no longer match it.
+    pub fn with_files(&self, files: Vec<SourceFile>) -> Result<Self, Errors> {
+        self.with_natives(files, &[])
+    }
+
+    /// The same, where `natives` are the functions that `files` declare `extern`.
+    pub fn with_natives(&self, files: Vec<SourceFile>, natives: &[(&str, Native)]) -> Result<Self, Errors> {
+        let Shared { sources, clauses, matchers, .. } = &*self.shared;
+        let compiled = sources
+            .iter()
+            .map(|layer| layer.iter().map(|(path, text)| SourceFile::new(path, text)).collect());
+        let first_file = 1 + sources.iter().map(|layer| layer.len()).sum::<usize>();
+        let program = isomer_lang::compile(compiled.chain([files]).collect())?;
+
+        let mut unbound = Vec::new();
+        let bind = |function: &isomer_lang::program::Function| {
+            let given = || natives.iter().find(|(name, _)| *name == function.name).map(|(_, native)| *native);
+            let native = if function.is_builtin() { builtins::find(&function.name) } else { given() };
+            if function.body.is_none() && native.is_none() && function.span.file >= first_file {
+                let error = Diagnostic::error(
+                    function.span,
+                    format!("no Rust function stands behind `{}`", function.name),
+                );
+                unbound.push(error.help("rules with an `extern fn` are compiled by a crate that defines it"));
+            }
+            native
+        };
+        let natives = program.functions.iter().map(bind).collect();
+        if !unbound.is_empty() {
+            return Err(Errors { files: program.files, diagnostics: unbound });
+        }
+
+        let catalog = Cow::Owned(program.catalog.clone());
+        let compiled_rules = program.layers.last().map_or(0, |loaded| loaded.start);
+        let mut library =
+            Self::new(sources, catalog, clauses.clone(), matchers, Some(Interpreter { program, natives }));
+        library.enabled[..compiled_rules].copy_from_slice(&self.enabled[..compiled_rules]);
+        Ok(library)
+    }
+
+    fn new(
+        sources: &'static [&'static [(&'static str, &'static str)]],
+        catalog: Cow<'static, Catalog>,
+        clauses: Vec<Option<Clause>>,
+        matchers: &'static [Match],
+        interpreter: Option<Interpreter>,
+    ) -> Self {
+        let names = |op: &catalog::Op| OpNames {
+            op: Name::from(&op.name),
+            attributes: op.attributes.iter().map(|attribute| Name::from(&attribute.name).as_str()).collect(),
+            dialect: catalog.dialects.iter().rposition(|dialect| dialect.name == op.dialect()),
+        };
+        let ops: Vec<OpNames> = catalog.ops.iter().map(names).collect();
+        let by_name = ops.iter().map(|names| names.op).zip(0..).skip(1).collect();
+        let enabled = vec![true; catalog.rules.len()];
+        Self {
+            shared: Arc::new(Shared { sources, catalog, clauses, matchers, interpreter, ops, by_name }),
+            enabled,
+        }
+    }
+
+    /// Switches every rule off. The declarations stay, so constants still fold and dead code still goes.
+    pub fn disable_all(&mut self) {
+        self.enabled.fill(false);
+    }
+
+    /// Switches on or off the rules that `name` selects: a rule, with or without its folder, or a file or folder.
+    pub fn set_enabled(&mut self, name: &str, enabled: bool) -> Result<(), UnknownRule> {
+        for rule in self.select(name)? {
+            self.enabled[rule] = enabled;
+        }
+        Ok(())
+    }
+
+    /// The places in the catalog of the rules that `name` selects, as for [`set_enabled`](Self::set_enabled).
+    pub fn select(&self, name: &str) -> Result<Vec<usize>, UnknownRule> {
+        let rules = &self.catalog().rules;
+        let selects = |rule: &catalog::Rule| {
+            let file = Path::new(&rule.file);
+            let is_in = !name.is_empty() && file.ancestors().any(|place| place.ends_with(name));
+            rule.name == name || short_name(rule) == name || is_in
+        };
+        let selected: Vec<usize> = (0..rules.len()).filter(|&rule| selects(&rules[rule])).collect();
+        if selected.is_empty() {
+            let known = rules.iter().flat_map(|rule| [rule.name.as_str(), short_name(rule)]);
+            return Err(UnknownRule {
+                name: name.to_owned(),
+                closest: Diagnostic::closest(name, known).map(String::from),
+            });
+        }
+        Ok(selected)
+    }
+
+    /// Whether the rule at this place in the catalog is on.
+    pub fn is_enabled(&self, rule: usize) -> bool {
+        self.enabled[rule]
+    }
+
+    /// The declarations and rules.
+    pub fn catalog(&self) -> &Catalog {
+        &self.shared.catalog
+    }
+
+    /// The checked source of every rule, if some were loaded.
+    pub fn program(&self) -> Option<&Program> {
+        self.shared.interpreter.as_ref().map(|interpreter| &interpreter.program)
+    }
+
+    pub(crate) fn find_op(&self, name: Name) -> Option<OpId> {
+        self.shared.by_name.get(&name).copied()
+    }
+
+    /// The declaration of the op called `name`.
+    pub(crate) fn declaration(&self, name: Name) -> Option<&catalog::Op> {
+        self.find_op(name).map(|op| self.op(op))
+    }
+
+    pub(crate) fn op(&self, op: OpId) -> &catalog::Op {
+        &self.catalog().ops[op as usize]
+    }
+
+    pub(crate) fn op_name(&self, op: OpId) -> Name {
+        self.shared.ops[op as usize].op
+    }
+
+    pub(crate) fn attribute_names(&self, op: OpId) -> &[&'static str] {
+        &self.shared.ops[op as usize].attributes
+    }
+
+    pub(crate) fn dialect(&self, op: OpId) -> Option<&Dialect> {
+        self.shared.ops[op as usize].dialect.map(|dialect| &self.catalog().dialects[dialect])
+    }
+
+    pub(crate) fn call(&self, clause: FunctionId, arguments: &[Value]) -> Option<Value> {
+        match self.shared.clauses.get(clause) {
+            Some(Some(compiled)) => compiled(self, arguments),
+            _ => self.shared.interpreter.as_ref()?.call(self, clause, arguments),
+        }
+    }
+
+    pub(super) fn run(&self, direction: usize, matcher: &Matcher, root: Node) -> Option<()> {
+        match self.shared.matchers.get(direction) {
+            Some(compiled) => compiled(self, matcher, root),
+            None => self.shared.interpreter.as_ref()?.run(self, direction, matcher, root),
+        }
+    }
+}
+
+fn short_name(rule: &catalog::Rule) -> &str {
+    rule.name.rsplit('.').next().unwrap_or_default()
+}
+
+impl fmt::Display for UnknownRule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "no rule or rule file is called `{}`", self.name)?;
+        self.closest.iter().try_for_each(|closest| write!(f, "; did you mean `{closest}`?"))
+    }
+}
+
+impl std::error::Error for UnknownRule {}

@@ -1,0 +1,71 @@
+//! Equality saturation, one block at a time. The only user of egg; it knows no op by name.
+//!
+//! A block's pure ops are loaded into an e-graph around a skeleton of everything else, which keeps its order.
+//! Rules are applied as each op is loaded, so a rule sees operands that are already saturated.
+
+mod apply;
+mod attributes;
+mod chain;
+mod cost;
+mod elaborate;
+mod extract;
+mod graph;
+mod interpret;
+mod library;
+mod load;
+mod matcher;
+mod provenance;
+mod report;
+mod rule_index;
+pub mod runtime;
+mod saturate;
+mod shape;
+mod vet;
+
+use std::time::Instant;
+
+pub use elaborate::Edit;
+pub(crate) use library::Application;
+pub use library::{Library, Native, UnknownRule};
+pub use load::Uses;
+pub use report::{Contribution, RuleCounts, Stop, Tally};
+pub use rule_index::RuleIndex;
+
+use crate::ir::{BlockId, Module};
+use graph::Graph;
+
+/// What became of a block.
+#[derive(Default)]
+pub struct Outcome {
+    /// The change to make, if a cheaper program was found.
+    pub edit: Option<Edit>,
+    /// Whether rules may find more in the changed block.
+    pub may_improve: bool,
+    /// What it took.
+    pub tally: Tally,
+}
+
+/// Looks for the cheapest way to compute what `block` computes. The result never costs more.
+pub fn optimize_block(module: &Module, block: BlockId, uses: &Uses, rules: &RuleIndex) -> Outcome {
+    let start = Instant::now();
+    let mut graph = Graph::new(rules);
+    let Some(loaded) = load::load(&mut graph, module, block, uses) else { return Outcome::default() };
+    graph.finish_saturation();
+    let saturated = Instant::now();
+    let program = extract::extract(&graph, &loaded);
+    let extracted = Instant::now();
+    let edit = (program.cost <= program.input_cost)
+        .then(|| elaborate::elaborate(&graph, module, &loaded, &program))
+        .flatten();
+
+    let mut tally = std::mem::take(&mut graph.tally);
+    if edit.is_some() && rules.traces {
+        tally.contributions = provenance::contributions(&graph, module, &loaded, &program);
+    }
+    tally.e_nodes = graph.nodes.len() as u64;
+    tally.cost = program.input_cost;
+    tally.saving = if edit.is_some() { program.input_cost - program.cost } else { 0 };
+    (tally.saturate, tally.extract, tally.elaborate) =
+        (saturated - start, extracted - saturated, extracted.elapsed());
+    Outcome { may_improve: tally.saving > 0 && graph.made_choices, edit, tally }
+}

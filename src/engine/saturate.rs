@@ -1,0 +1,216 @@
+//! Which node is matched when, and for how long.
+//!
+//! A new node is normalized at once, and queued for the other rules if it survives. When a class gains a node,
+//! the nodes above it are queued again. Budgets are counts that grow with each loaded op, so that the work is
+//! linear in the input, the same on every machine, and not used up by one part of a block.
+
+use std::cell::{Cell, RefCell};
+use std::collections::VecDeque;
+
+use egg::Id;
+
+use super::graph::{Graph, Label, Original, State};
+use super::matcher::{Matcher, Node};
+use super::report::Stop;
+use super::rule_index::{ANYTHING, Entry};
+
+/// What each op adds to the budgets. The first ops of a block add more, so that small blocks saturate fully.
+const NODES_PER_OP: usize = 12;
+const STEPS_PER_NODE: usize = 400;
+const FIRST_OPS: usize = 32;
+const NODES_PER_FIRST_OP: usize = 400;
+
+/// Normal forms that are nested deeper than this wait in the queue, which bounds the stack.
+const MAX_NESTING: usize = 48;
+
+#[derive(Default)]
+pub struct Agenda {
+    queue: VecDeque<Id>,
+    ops: usize,
+    max_nodes: usize,
+    steps: i64,
+    nesting: usize,
+    /// Two classes with users were merged, so some users may now be the same.
+    needs_rebuild: bool,
+}
+
+/// The depth of the nearest change below a node that has not been matched yet.
+const NEW: u8 = 0;
+
+impl Graph<'_> {
+    /// Raises the budgets for one more op of the input.
+    pub fn fund(&mut self) {
+        let agenda = &mut self.agenda;
+        agenda.ops += 1;
+        let nodes = if agenda.ops <= FIRST_OPS { NODES_PER_FIRST_OP } else { NODES_PER_OP };
+        agenda.max_nodes = agenda.max_nodes.max(self.nodes.len()) + nodes;
+        agenda.steps = agenda.steps.max(0) + (nodes * STEPS_PER_NODE) as i64;
+    }
+
+    fn is_exhausted(&mut self) -> bool {
+        let stop = match () {
+            () if self.nodes.len() > self.agenda.max_nodes => Stop::NodeBudget,
+            () if self.agenda.steps < 0 => Stop::MatchBudget,
+            () => return false,
+        };
+        self.tally.stop = self.tally.stop.max(stop);
+        true
+    }
+
+    /// Folds or normalizes a new node.
+    pub fn normalize(&mut self, id: Id) {
+        let Label::Op(op, _) = self.node(id).label else { return };
+        let rules = &self.rules.ops[op as usize];
+        if self.agenda.nesting == MAX_NESTING {
+            return self.enqueue(id, 1);
+        }
+        self.agenda.nesting += 1;
+        self.fold(id, true);
+        self.run(id, &rules.normalizing, NEW, true);
+        self.agenda.nesting -= 1;
+        if !rules.choices.is_empty() {
+            self.enqueue(id, NEW);
+        }
+    }
+
+    fn enqueue(&mut self, id: Id, depth: u8) {
+        let info = &mut self.nodes[usize::from(id)];
+        if info.state != State::Open {
+            return;
+        }
+        if info.waiting.is_none() {
+            self.agenda.queue.push_back(id);
+        }
+        // A new node whose operand has changed needs its normalizing rules again, which depth 1 includes.
+        info.waiting = Some(info.waiting.map_or(depth, |waiting| waiting.min(depth).max(1)));
+    }
+
+    /// Applies rules until none has anything to add, or a budget is used up.
+    pub fn saturate(&mut self) {
+        while let Some(id) = self.agenda.queue.pop_front() {
+            let (Some(depth), Label::Op(op, _)) = (self.info_mut(id).waiting.take(), self.node(id).label)
+            else {
+                continue;
+            };
+            if self.is_exhausted() || self.hide_if_redundant(id) {
+                continue;
+            }
+            let rules = &self.rules.ops[op as usize];
+            if depth == 1 {
+                self.fold(id, false);
+            }
+            if depth != NEW {
+                self.run(id, &rules.normalizing, depth, false);
+                self.enqueue_users(id, depth + 1);
+            }
+            self.run(id, &rules.choices, depth, depth == NEW && self.egraph[id].len() == 1);
+        }
+    }
+
+    /// Applies the rules with several roots, now that all are loaded, and merges what has become congruent.
+    pub fn finish_saturation(&mut self) {
+        for id in (0..self.nodes.len()).map(Id::from) {
+            let (Some(Original::Here(_)), Label::Op(op, _)) = (self.info(id).original, self.node(id).label)
+            else {
+                continue;
+            };
+            let siblings = &self.rules.ops[op as usize].siblings;
+            if !siblings.is_empty() {
+                self.fund();
+                self.run(id, siblings, NEW, false);
+                self.saturate();
+            }
+        }
+        const MAX_REBUILDS: usize = 4;
+        for _ in 0..MAX_REBUILDS {
+            if !std::mem::take(&mut self.agenda.needs_rebuild) {
+                break;
+            }
+            self.egraph.rebuild();
+            for (a, b) in self.egraph.analysis.congruent.take() {
+                self.provenance.unions.push((a, b, None));
+                self.enqueue_users(a, 1);
+            }
+            self.saturate();
+        }
+    }
+
+    /// Matches the rules that look at least `depth` levels down, and applies what they propose.
+    fn run(&mut self, id: Id, entries: &[Entry], depth: u8, is_fresh: bool) {
+        if entries.is_empty() || self.info(id).state != State::Open || self.is_exhausted() {
+            return;
+        }
+        let (rule, steps) = (Cell::new(0), Cell::new(self.agenda.steps - 1));
+        let matcher = Matcher { graph: self, root: id, rule, is_fresh, proposals: RefCell::default(), steps };
+        let node = self.node(id);
+        let kinds = [0, 1]
+            .map(|index| node.operands.get(index).map_or(ANYTHING, |&operand| self.facts(operand).kinds));
+        // A change to an operand can matter to a guard on a pattern with one level.
+        for entry in entries.iter().filter(|entry| entry.depth + 1 >= usize::from(depth)) {
+            let may_match = |root: &Node| {
+                let first = usize::from(root.swapped);
+                kinds[first] & entry.needs[0] != 0 && kinds[1 - first] & entry.needs[1] != 0
+            };
+            matcher.rule.set(entry.rule);
+            let mut roots = Node::orders(self, node).filter(may_match);
+            if roots.any(|root| self.library.run(entry.direction, &matcher, root).is_some()) {
+                break;
+            }
+        }
+        let (proposals, steps) = (matcher.proposals.into_inner(), matcher.steps.get());
+        self.agenda.steps = steps;
+        for (place, proposal) in proposals.iter().enumerate() {
+            self.apply(proposal, is_fresh && place == 0);
+        }
+    }
+
+    /// Two orders of the same arithmetic give nodes that differ only in how a constant is rounded. One is enough.
+    fn hide_if_redundant(&mut self, id: Id) -> bool {
+        let node = self.node(id);
+        let is_alike = |(&a, &b): (&Id, &Id)| {
+            self.egraph.find(a) == self.egraph.find(b)
+                || self.tensor(a).zip(self.tensor(b)).is_some_and(|(a, b)| a.ty() == b.ty())
+        };
+        let is_twin = |other: Id| {
+            other < id
+                && self.info(other).state == State::Open
+                && self.node(other).operands.iter().zip(&node.operands).all(is_alike)
+        };
+        let is_redundant = self.egraph[id]
+            .nodes
+            .iter()
+            .any(|other| egg::Language::matches(other, node) && is_twin(other.id));
+        if is_redundant && self.info(id).state == State::Open {
+            self.info_mut(id).state = State::Hidden;
+        }
+        is_redundant
+    }
+
+    /// Makes two nodes equal.
+    pub fn merge(&mut self, a: Id, b: Id, firing: u32) {
+        if self.egraph.find(a) == self.egraph.find(b) {
+            return;
+        }
+        let has_users = |class: Id| self.egraph[class].parents().len() > 0;
+        self.agenda.needs_rebuild |= has_users(a) && has_users(b);
+        for (gaining, other) in [(a, b), (b, a)] {
+            if self.egraph[other].nodes.iter().any(|node| self.info(node.id).is_visible()) {
+                self.enqueue_users(gaining, 1);
+            }
+        }
+        self.provenance.unions.push((a, b, Some(firing)));
+        self.egraph.union(a, b);
+    }
+
+    fn enqueue_users(&mut self, class: Id, depth: u8) {
+        let class = &self.egraph[class];
+        let is_small_constant =
+            self.tensor(class.id).is_some_and(|tensor| tensor.byte_size() <= super::apply::SMALL_CONSTANT);
+        if usize::from(depth) > self.rules.max_depth + 1 || is_small_constant || self.agenda.steps < 0 {
+            return;
+        }
+        let users: Vec<Id> = class.parents().collect();
+        self.agenda.steps -= users.len() as i64;
+        users.into_iter().for_each(|user| self.enqueue(user, depth));
+    }
+}

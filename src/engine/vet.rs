@@ -1,0 +1,231 @@
+//! The checks that every replacement passes, so that no rule needs a guard for them.
+
+use egg::Id;
+use isomer_lang::catalog::{OpId, Precision, RESULT, Role, RuleKind};
+use smallvec::SmallVec;
+
+use super::graph::{Graph, Head, HeadInfo, Label, State};
+use super::matcher::{Matched, Matcher};
+use super::shape::{self, Agreement};
+use crate::eval::{Tensor, Term, Value};
+use crate::ir::TypeKind;
+
+/// The bytes from which a shared constant may be too large to copy, so that the matched form must stay open.
+const SHARED_WEIGHTS: u64 = 1024;
+
+pub type Replacements = SmallVec<[(Id, Value); 1]>;
+
+/// A replacement that may be added to the e-graph.
+pub struct Proposal {
+    pub rule: usize,
+    /// The root first.
+    pub matched: SmallVec<[Matched; 4]>,
+    pub replacements: Replacements,
+    pub root_becomes: State,
+}
+
+/// Why a match adds nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Refusal {
+    /// A matched op does not allow the rule's class.
+    Precision,
+    /// The matched ops differ in a placement attribute.
+    Placement,
+    /// The replacement has another type.
+    Type,
+    /// A dropped operand could widen the result at run time.
+    Broadcast,
+    /// A rounding rule matched a constant that is a mask or a way to round, and no ordinary number.
+    Huge,
+    /// A computed constant is poison, or its arithmetic overflowed, underflowed or cancelled.
+    Constant,
+    /// The dialect has no op for a new constant.
+    NoConstantOp,
+    /// The replacement is better defined than the match, and cannot take its place.
+    Refinement,
+    /// The e-graph has this form already.
+    Known,
+}
+
+/// The parts of a replacement.
+#[derive(Default)]
+struct Parts<'a> {
+    ops: SmallVec<[&'a Term; 4]>,
+    operands: SmallVec<[Id; 4]>,
+    constants: SmallVec<[&'a Tensor; 4]>,
+}
+
+pub fn vet(
+    matcher: &Matcher,
+    matched: SmallVec<[Matched; 4]>,
+    replacements: Replacements,
+) -> Result<Proposal, Refusal> {
+    let (graph, rule) = (matcher.graph, matcher.current_rule());
+    let ensure = |holds: bool, refusal| if holds { Ok(()) } else { Err(refusal) };
+    let heads = || matched.iter().map(|node| head(graph, node.id)).filter(|(head, _)| head.op != RESULT);
+    let (root_op, placement) =
+        heads().next().map(|(head, info)| (head.op, &info.placement)).ok_or(Refusal::Type)?;
+    ensure(matched.iter().all(|node| graph.info(node.id).numbers.allow(rule)), Refusal::Precision)?;
+    ensure(heads().all(|(_, info)| info.placement == *placement), Refusal::Placement)?;
+    ensure(!replacements.iter().all(|(root, value)| represents(graph, *root, value)), Refusal::Known)?;
+
+    let mut parts = Parts::default();
+    let mut agreement = Agreement::Certain;
+    for (root, value) in &replacements {
+        agreement = agreement.max(agrees(graph, *root, root_op, value));
+        parts.collect(graph, value, 0).ok_or(Refusal::Type)?;
+    }
+    ensure(agreement != Agreement::Never, Refusal::Type)?;
+    let is_inexact = rule.precision != Precision::Exact;
+    ensure(
+        !parts.constants.iter().any(|new| new.is_poison() || (is_inexact && new.is_suspect())),
+        Refusal::Constant,
+    )?;
+    ensure(
+        parts.constants.iter().all(|new| graph.library.constant_op(root_op, new, new.ty()).is_some()),
+        Refusal::NoConstantOp,
+    )?;
+
+    let is_inner = |class: Id| matched[1..].iter().any(|node| graph.egraph.find(node.id) == class);
+    let (mut drops_value, mut copies_weights) = (false, false);
+    for node in &matched {
+        let operands = &graph.node(node.id).operands;
+        let broadcasts = operands.len() > 1 && graph.library.op(head(graph, node.id).0.op).elementwise;
+        for leaf in
+            operands.iter().map(|&operand| graph.egraph.find(operand)).filter(|&operand| !is_inner(operand))
+        {
+            let constant = graph.tensor(leaf);
+            ensure(
+                rule.precision < Precision::Rounding || constant.is_none_or(Tensor::is_moderate),
+                Refusal::Huge,
+            )?;
+            if !parts.operands.contains(&leaf) && !parts.keeps_user_of(graph, leaf, &matched) {
+                let is_scalar = || graph.facts(leaf).known.shape() == Some(&[]);
+                ensure(agreement == Agreement::Certain || !broadcasts || is_scalar(), Refusal::Broadcast)?;
+                copies_weights |=
+                    graph.facts(leaf).shared && constant.is_some_and(|old| old.byte_size() > SHARED_WEIGHTS);
+                drops_value |= constant.is_none() && !is_nullary(graph, leaf);
+            }
+        }
+    }
+
+    // The match may be poison where the replacement is not. Then they are not equal, and must not share a class.
+    let drops_flags = heads().any(|(_, info)| info.set.iter().any(|(_, role)| *role == Role::Droppable));
+    let gives_constant = replacements[0].1.tensor().is_some();
+    let keeps_shared_op = matched[1..].iter().any(|node| graph.facts(node.id).shared);
+    let is_normalizing = rule.kind == RuleKind::Normalizing;
+    let root_becomes = if gives_constant && rule.kind != RuleKind::Siblings {
+        State::Hidden
+    } else if drops_flags || drops_value {
+        let can_replace =
+            matcher.is_fresh && matcher.proposals.borrow().is_empty() && rule.kind != RuleKind::Siblings;
+        ensure(
+            can_replace && (is_normalizing || !drops_flags) && (!keeps_shared_op || parts.ops.len() <= 1),
+            Refusal::Refinement,
+        )?;
+        State::Dead
+    } else if is_normalizing
+        && !copies_weights
+        && (!keeps_shared_op || (parts.ops.len() <= 1 && parts.ops.iter().all(|term| term.op == root_op)))
+    {
+        State::Superseded
+    } else {
+        State::Open
+    };
+    drop(parts);
+    Ok(Proposal { rule: matcher.rule.get(), matched, replacements, root_becomes })
+}
+
+pub fn head<'g>(graph: &'g Graph, node: Id) -> (&'g Head, &'g HeadInfo) {
+    let Label::Op(_, head) = graph.node(node).label else { unreachable!("only ops are matched") };
+    graph.head(head)
+}
+
+fn is_float(tensor: &Tensor) -> bool {
+    matches!(*tensor.ty().element(), TypeKind::Float(_))
+}
+
+fn is_nullary(graph: &Graph, class: Id) -> bool {
+    graph.egraph[class]
+        .nodes
+        .iter()
+        .any(|node| matches!(node.label, Label::Op(..)) && node.operands.is_empty())
+}
+
+fn agrees(graph: &Graph, root: Id, root_op: OpId, replacement: &Value) -> Agreement {
+    let facts = graph.facts(root);
+    // A new op or constant can be given the type that the input wrote; a value that exists cannot.
+    let can_be_written = match (replacement, replacement.tensor()) {
+        (Value::Operand(operand), _) if graph.facts(Id::from(operand.id as usize)).ty == facts.ty => true,
+        (_, Some(tensor)) => graph.library.constant_op(root_op, tensor, facts.ty).is_some(),
+        (Value::Term(term, _), _) => {
+            graph.library.op(term.op).has_one_result() || replacement.ty().map(shape::erase) == Some(facts.ty)
+        }
+        _ => false,
+    };
+    replacement
+        .ty()
+        .filter(|_| can_be_written)
+        .map_or(Agreement::Never, |ty| shape::agreement(facts.known, ty))
+}
+
+/// Whether the class holds this form, perhaps with constants that were rounded another way.
+fn represents(graph: &Graph, class: Id, value: &Value) -> bool {
+    match value {
+        Value::Operand(operand) => {
+            graph.egraph.find(class) == graph.egraph.find(Id::from(operand.id as usize))
+        }
+        Value::Tensor(new) => {
+            graph.tensor(class).is_some_and(|old| old.ty() == new.ty() && (is_float(new) || old == new))
+        }
+        Value::Term(term, _) if graph.library.op(term.op).has_one_result() => {
+            graph.egraph[class].nodes.iter().any(|node| {
+                let Label::Op(op, head) = node.label else { return false };
+                let pairs = |swap: usize| {
+                    (0..node.operands.len())
+                        .all(|i| represents(graph, node.operands[i ^ swap], &term.operands[i]))
+                };
+                op == term.op
+                    && node.operands.len() == term.operands.len()
+                    && graph.head(head).0.attributes == term.attributes
+                    && (pairs(0) || (node.commutes && pairs(1)))
+            })
+        }
+        _ => false,
+    }
+}
+
+impl<'a> Parts<'a> {
+    /// Fails for what is no value, and for terms too deep to add.
+    fn collect(&mut self, graph: &Graph, value: &'a Value, depth: usize) -> Option<()> {
+        const MAX_DEPTH: usize = 64;
+        match value {
+            Value::Operand(operand) => self.operands.push(graph.egraph.find(Id::from(operand.id as usize))),
+            Value::Tensor(tensor) => self.constants.push(tensor),
+            Value::Term(term, _) if self.ops.iter().any(|&seen| std::ptr::eq(seen, &**term)) => {}
+            Value::Term(term, _) if depth < MAX_DEPTH => {
+                self.ops.push(term);
+                term.operands.iter().try_for_each(|operand| self.collect(graph, operand, depth + 1))?;
+            }
+            _ => return None,
+        }
+        Some(())
+    }
+
+    /// Whether the replacement keeps a matched op, through `y @`, that is computed from `leaf`.
+    fn keeps_user_of(&self, graph: &Graph, leaf: Id, matched: &[Matched]) -> bool {
+        // Users come before their operands in a match.
+        let mut wanted: SmallVec<[Id; 4]> = SmallVec::from_slice(&[leaf]);
+        for node in matched[1..].iter().rev() {
+            if graph
+                .node(node.id)
+                .operands
+                .iter()
+                .any(|&operand| wanted.contains(&graph.egraph.find(operand)))
+            {
+                wanted.push(graph.egraph.find(node.id));
+            }
+        }
+        wanted[1..].iter().any(|user| self.operands.contains(user))
+    }
+}

@@ -1,0 +1,126 @@
+//! Running passes with a set of rules.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+
+use super::{Pass, rewrite};
+use crate::engine::{Library, Tally};
+use crate::ir::{Error, Module, Name, OpId};
+use isomer_lang::catalog::Precision;
+
+/// Optimizes modules.
+///
+/// ```
+/// use isomer::{Optimizer, text};
+///
+/// let source = r#"
+///   func.func @main(%x: tensor<4xf32>) -> tensor<4xf32> {
+///     %six = arith.constant dense<6.0> : tensor<f32>
+///     %0 = "tfl.relu"(%x) : (tensor<4xf32>) -> tensor<4xf32>
+///     %1 = "tfl.minimum"(%six, %0) : (tensor<f32>, tensor<4xf32>) -> tensor<4xf32>
+///     return %1 : tensor<4xf32>
+///   }"#;
+/// let mut module = text::parse(source, "clamp.mlir")?;
+/// let report = Optimizer::default().optimize(&mut module)?;
+/// assert_eq!((report.ops_before.total(), report.ops_after.total()), (2, 1));
+/// assert!(text::print(&module, &Default::default()).contains("tfl.relu6"));
+/// # Ok::<(), isomer::ir::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Optimizer {
+    /// The ops and rules.
+    pub library: Library,
+    /// The loosest class of rule that may rewrite floats. By default each dialect and op says.
+    pub precision: Option<Precision>,
+    /// Whether to report the steps that lead to the result, in [`Tally::contributions`].
+    pub explain: bool,
+}
+
+/// What optimizing did.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Report {
+    /// The ops of the input.
+    pub ops_before: OpCounts,
+    /// The ops of the result.
+    pub ops_after: OpCounts,
+    /// The most rounds of saturation that a function took.
+    pub rounds: usize,
+    /// What saturation did.
+    pub tally: Tally,
+}
+
+/// How many ops of each kind do work at run time. Constants, functions and terminators do not count.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct OpCounts(pub BTreeMap<&'static str, u64>);
+
+impl Default for Optimizer {
+    fn default() -> Self {
+        Self::new(Library::builtin())
+    }
+}
+
+impl Optimizer {
+    /// An optimizer with these rules.
+    pub fn new(library: Library) -> Self {
+        Self { library, precision: None, explain: false }
+    }
+
+    /// Runs the default passes on a module that [`verify`](crate::ir::verify) accepts.
+    pub fn optimize(&self, module: &mut Module) -> Result<Report, Error> {
+        self.run(module, Pass::DEFAULT_PIPELINE)
+    }
+
+    /// Runs these passes. After an error, the module is fit only to be dropped.
+    pub fn run(&self, module: &mut Module, passes: &[Pass]) -> Result<Report, Error> {
+        let mut report = Report { ops_before: OpCounts::of(module, &self.library), ..Report::default() };
+        for pass in passes {
+            pass.run(module, self, &mut report)?;
+        }
+        report.ops_after = OpCounts::of(module, &self.library);
+        Ok(report)
+    }
+
+    /// Applies the rules in the regions of `scopes`, none of which is inside another.
+    pub(crate) fn rewrite(&self, module: &mut Module, scopes: &[OpId], report: &mut Report) {
+        rewrite::rewrite(module, scopes, self, report);
+    }
+}
+
+impl Report {
+    /// The estimated run time of the input's pure ops.
+    pub fn cost_before(&self) -> u64 {
+        self.tally.cost
+    }
+
+    /// The same for the result.
+    pub fn cost_after(&self) -> u64 {
+        self.tally.cost.saturating_sub(self.tally.saving)
+    }
+}
+
+impl OpCounts {
+    fn of(module: &Module, library: &Library) -> Self {
+        let mut counts: FxHashMap<(Name, bool), u64> = FxHashMap::default();
+        for id in module.walk(module.root()) {
+            let op = &module[id];
+            let is_last = || op.parent().is_none_or(|block| module[block].ops().last() == Some(&id));
+            if op.results().len() > 0 || !(is_last() || op.symbol_name().is_some()) {
+                *counts.entry((op.name, op.operands.is_empty())).or_default() += 1;
+            }
+        }
+        let mut by_kind = BTreeMap::new();
+        for ((name, is_nullary), count) in counts {
+            if !(is_nullary && library.declaration(name).is_some_and(|declaration| declaration.pure)) {
+                *by_kind.entry(name.as_str()).or_default() += count;
+            }
+        }
+        Self(by_kind)
+    }
+
+    /// The number of ops.
+    pub fn total(&self) -> u64 {
+        self.0.values().sum()
+    }
+}

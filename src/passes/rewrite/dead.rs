@@ -1,0 +1,56 @@
+//! Counting uses, and erasing the pure ops that have none.
+
+use crate::engine::{Library, Uses};
+use crate::ir::{BlockId, Module, OpId, ValueOwner};
+
+/// `blocks` are those of one unit, in the order of their schedule. Leaves `uses` right for their values.
+pub fn erase(module: &mut Module, blocks: &[BlockId], library: &Library, uses: &mut Uses) {
+    count(module, blocks, uses);
+    for &block in blocks.iter().rev() {
+        let ops = module[block].ops();
+        let mut kept = Vec::with_capacity(ops.len());
+        for (place, &op) in ops.iter().enumerate().rev() {
+            let may_end_block = place + 1 == ops.len() && module[op].results().len() == 0;
+            let is_unused = module[op].results().all(|result| uses.counts[result.index()] == 0);
+            if is_unused && !may_end_block && is_pure(module, op, library) {
+                for operand in module.walk(op).flat_map(|inner| &module[inner].operands) {
+                    uses.counts[operand.index()] = uses.counts[operand.index()].saturating_sub(1);
+                }
+            } else {
+                kept.push(op);
+            }
+        }
+        if kept.len() < ops.len() {
+            kept.reverse();
+            module.set_ops(block, kept);
+        }
+    }
+}
+
+/// An op with regions is pure only if all that is in them is.
+fn is_pure(module: &Module, op: OpId, library: &Library) -> bool {
+    let is_declared_pure =
+        |op: OpId| library.declaration(module[op].name).is_some_and(|declaration| declaration.pure);
+    module[op].successors.is_empty() && module.walk(op).all(is_declared_pure)
+}
+
+fn count(module: &Module, blocks: &[BlockId], uses: &mut Uses) {
+    uses.counts.resize(module.value_count(), 0);
+    uses.escapes.resize(module.value_count(), false);
+    let Some(unit) = blocks.first().and_then(|&entry| module[module[entry].parent()?].parent()) else {
+        return;
+    };
+    // Regions that are not rewritten, and unreachable blocks, use values too.
+    let ops: Vec<OpId> = module.walk(unit).skip(1).collect();
+    for result in ops.iter().flat_map(|&op| module[op].results()) {
+        (uses.counts[result.index()], uses.escapes[result.index()]) = (0, false);
+    }
+    for &op in &ops {
+        for &operand in &module[op].operands {
+            if let ValueOwner::Op(owner) = *module.owner(operand) {
+                uses.counts[operand.index()] += 1;
+                uses.escapes[operand.index()] |= module[owner].parent() != module[op].parent();
+            }
+        }
+    }
+}

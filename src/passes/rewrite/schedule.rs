@@ -1,0 +1,48 @@
+//! Which blocks are rewritten, and in what order.
+
+use crate::engine::Library;
+use crate::ir::{BlockId, Dominance, Module, OpId, RegionId};
+
+/// `scope` and the isolated ops under it. No value is used in two of them.
+pub fn units(module: &Module, scope: OpId, library: &Library) -> Vec<OpId> {
+    let mut units = vec![scope];
+    let mut pending = vec![scope];
+    while let Some(op) = pending.pop() {
+        let inner = module.blocks_of(op).flat_map(|block| module[block].ops());
+        for &op in inner.filter(|&&op| !module[op].regions().is_empty()) {
+            let declaration = library.declaration(module[op].name);
+            if !declaration.is_some_and(|declaration| declaration.sealed) {
+                units.extend(declaration.is_some_and(|declaration| declaration.isolated).then_some(op));
+                pending.push(op);
+            }
+        }
+    }
+    units
+}
+
+/// Whether the regions of `op` belong to the unit around it.
+pub fn is_open(module: &Module, op: OpId, library: &Library) -> bool {
+    let is_closed = |op: &isomer_lang::catalog::Op| op.isolated || op.sealed;
+    !module[op].regions().is_empty() && !library.declaration(module[op].name).is_some_and(is_closed)
+}
+
+/// The reachable blocks of a unit, each after those whose values it can use.
+pub fn blocks(module: &Module, unit: OpId, library: &Library) -> Vec<BlockId> {
+    let under = |op: OpId| module[op].regions().iter().flat_map(|&region| in_dominance_order(module, region));
+    let mut blocks: Vec<BlockId> = under(unit).collect();
+    let mut next = 0;
+    while let Some(&block) = blocks.get(next) {
+        blocks.extend(
+            module[block].ops().iter().copied().filter(|&op| is_open(module, op, library)).flat_map(under),
+        );
+        next += 1;
+    }
+    blocks
+}
+
+fn in_dominance_order(module: &Module, region: RegionId) -> Vec<BlockId> {
+    match module[region].blocks() {
+        blocks @ ([] | [_]) => blocks.to_vec(),
+        _ => Dominance::new(module, region).preorder().to_vec(),
+    }
+}
