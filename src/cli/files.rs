@@ -1,7 +1,10 @@
 //! The way of a module from an input file to an output file, which `opt` and `print` share.
 
 use std::io::{self, IsTerminal};
+use std::mem::ManuallyDrop;
 use std::path::PathBuf;
+
+use isomer_lang::catalog::Catalog;
 
 use super::input::{Input, Part, SPLIT_MARKER};
 use super::{Failure, expectations, output};
@@ -10,6 +13,8 @@ use crate::text::{self, PrintOptions};
 use crate::tflite;
 
 const MLIR_OPT: &str = "As in mlir-opt";
+
+type Changed = Result<ManuallyDrop<Module>, Error>;
 
 #[derive(clap::Args)]
 pub struct Files {
@@ -41,18 +46,25 @@ pub struct Files {
 
 impl Files {
     /// Reads the input, passes each module in it through `change`, and writes the output unless one fails.
-    pub fn process(&self, change: impl FnMut(&mut Module) -> Result<(), Error>) -> Result<(), Failure> {
-        self.convert(io::stdout().is_terminal(), change)
+    ///
+    /// Text follows the formats of `catalog`.
+    pub fn process(
+        &self,
+        catalog: &Catalog,
+        change: impl FnMut(&mut Module) -> Result<(), Error>,
+    ) -> Result<(), Failure> {
+        self.convert(io::stdout().is_terminal(), catalog, change)
     }
 
     /// Reads the input and writes it unchanged; to standard output, as text.
-    pub fn print(&self) -> Result<(), Failure> {
-        self.convert(true, |_| Ok(()))
+    pub fn print(&self, catalog: &Catalog) -> Result<(), Failure> {
+        self.convert(true, catalog, |_| Ok(()))
     }
 
     fn convert(
         &self,
         stdout_takes_text: bool,
+        catalog: &Catalog,
         mut change: impl FnMut(&mut Module) -> Result<(), Error>,
     ) -> Result<(), Failure> {
         if self.mlir_disable_threading {
@@ -68,42 +80,47 @@ impl Files {
         if (writes_model || input.is_model()) && (self.split_input_file || self.verify_diagnostics) {
             return Err(Failure::new("--split-input-file and --verify-diagnostics are for MLIR text only"));
         }
+        // The process is about to end, which frees a large module faster than dropping it.
+        let changed = |part: &Part| {
+            let mut module = ManuallyDrop::new(part.parse(catalog)?);
+            change(&mut module).map(|()| module)
+        };
         if writes_model {
-            let changed = input.whole().parse().and_then(|mut module| change(&mut module).map(|()| module));
-            let plan =
-                changed.and_then(|module| tflite::plan(&module)).map_err(|error| input.failure(&error))?;
-            return output::stream(&self.output, |file| plan.write(file));
+            self.write_model(&input, changed)
+        } else {
+            self.write_text(&input, catalog, changed)
         }
-        let parts = if self.split_input_file { input.split() } else { vec![input.whole()] };
-        let (mut written, mut failures, count) = (vec![], vec![], parts.len());
-        for (index, part) in parts.into_iter().enumerate() {
-            if index > 0 {
-                written.extend([SPLIT_MARKER.as_bytes(), b"\n"].concat());
-            }
-            let outcome = part.parse().and_then(|mut module| {
-                change(&mut module)?;
-                let bytes = self.encode(&module);
-                if count == 1 {
-                    // The process is about to end, which frees a large module faster than dropping it.
-                    std::mem::forget(module);
-                }
-                bytes
-            });
-            failures
-                .extend(self.errors(&part, outcome.as_ref().err()).iter().map(|error| input.failure(error)));
-            match outcome {
-                Ok(bytes) if written.is_empty() => written = bytes,
-                Ok(bytes) => written.extend(bytes),
-                Err(_) => {}
-            }
-        }
-        failures.into_iter().reduce(Failure::and).map_or_else(|| output::write(&self.output, &written), Err)
     }
 
-    fn encode(&self, module: &Module) -> Result<Vec<u8>, Error> {
-        let options =
-            PrintOptions { generic: self.generic, debug_info: self.mlir_print_debuginfo, catalog: None };
-        Ok(text::print(module, &options).into_bytes())
+    fn write_model(&self, input: &Input, mut changed: impl FnMut(&Part) -> Changed) -> Result<(), Failure> {
+        let plan = changed(&input.whole()).and_then(|module| tflite::plan(&module));
+        let plan = plan.map_err(|error| input.failure(&error))?;
+        output::stream(&self.output, |file| plan.write(file))
+    }
+
+    fn write_text(
+        &self,
+        input: &Input,
+        catalog: &Catalog,
+        mut changed: impl FnMut(&Part) -> Changed,
+    ) -> Result<(), Failure> {
+        let options = PrintOptions {
+            generic: self.generic,
+            debug_info: self.mlir_print_debuginfo,
+            catalog: Some(catalog),
+        };
+        let (mut texts, mut failures) = (vec![], vec![]);
+        for part in if self.split_input_file { input.split() } else { vec![input.whole()] } {
+            let outcome = changed(&part).map(|module| text::print(&module, &options));
+            let errors = self.errors(&part, outcome.as_ref().err());
+            failures.extend(errors.iter().map(|error| input.failure(error)));
+            texts.push(outcome.unwrap_or_default());
+        }
+        match (failures.into_iter().reduce(Failure::and), &texts[..]) {
+            (Some(failure), _) => Err(failure),
+            (None, [text]) => output::write(&self.output, text.as_bytes()),
+            (None, _) => output::write(&self.output, texts.join(&format!("{SPLIT_MARKER}\n")).as_bytes()),
+        }
     }
 
     /// What to report about a part whose processing ended in `error`, or in none.

@@ -4,6 +4,7 @@ use std::io::{self, IsTerminal, Read};
 use std::path::Path;
 
 use bytes::Bytes;
+use isomer_lang::catalog::Catalog;
 
 use super::{Failure, foreign};
 use crate::ir::{self, Error, Location, Module, Name};
@@ -80,8 +81,8 @@ impl Input {
 }
 
 impl Part {
-    /// Reads and verifies the module.
-    pub fn parse(&self) -> Result<Module, Error> {
+    /// Reads and verifies the module, whose text may use the formats of `catalog`.
+    pub fn parse(&self, catalog: &Catalog) -> Result<Module, Error> {
         let module = if tflite::is_model(&self.bytes) {
             let in_file =
                 |error: Error| Error { message: format!("{}: {}", self.file, error.message), ..error };
@@ -92,7 +93,7 @@ impl Part {
             text::parse_with(
                 source,
                 &self.file,
-                &ParseOptions { line_offset: self.line_offset, catalog: None },
+                &ParseOptions { line_offset: self.line_offset, catalog: Some(catalog) },
             )?
         };
         ir::verify(&module)?;

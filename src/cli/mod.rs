@@ -43,7 +43,7 @@ pub fn main() -> ExitCode {
         .unwrap_or_else(|error| error.exit());
     let outcome = match command {
         Command::Opt(opt) => opt.run(crate::Library::builtin()),
-        Command::Print(print) => print.run(),
+        Command::Print(print) => print.run(crate::Library::builtin()),
         Command::Completions(completions) => completions.run(Command::command()),
     };
     outcome.map_or_else(Failure::report, |()| ExitCode::SUCCESS)

@@ -39,7 +39,7 @@ impl Opt {
         let start = Instant::now();
         let optimizer = self.rules.optimizer(library)?;
         let (mut reports, mut in_passes) = (Vec::new(), Duration::ZERO);
-        self.files.process(|module| {
+        self.files.process(optimizer.library.catalog(), |module| {
             let start = Instant::now();
             reports.push(optimizer.run(module, self.pipeline.passes())?);
             in_passes += start.elapsed();

@@ -1,7 +1,11 @@
 //! `isomer print`
 
+use std::path::PathBuf;
+
 use super::Failure;
 use super::files::Files;
+use super::rule_options::with_files;
+use crate::Library;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -15,10 +19,13 @@ Examples:
 pub struct Print {
     #[command(flatten)]
     files: Files,
+    /// Follow the assembly formats in a rule file, or in the .rules files under a folder.
+    #[arg(long, value_name = "PATH", help_heading = None)]
+    rules: Vec<PathBuf>,
 }
 
 impl Print {
-    pub fn run(self) -> Result<(), Failure> {
-        self.files.print()
+    pub fn run(self, library: Library) -> Result<(), Failure> {
+        self.files.print(with_files(library, &self.rules)?.catalog())
     }
 }

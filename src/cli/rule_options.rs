@@ -27,14 +27,19 @@ impl RuleOptions {
         if self.no_builtin_rules {
             library.disable_all();
         }
-        if !self.rules.is_empty() {
-            let files =
-                isomer_lang::read_files(&self.rules).map_err(|error| Failure::new(error.to_string()))?;
-            library = library.with_files(files)?;
-        }
+        library = with_files(library, &self.rules)?;
         for name in &self.disable {
             library.set_enabled(name, false).map_err(|error| Failure::new(error.to_string()))?;
         }
         Ok(Optimizer { precision: self.precision, ..Optimizer::new(library) })
     }
+}
+
+/// `library`, with the rule files at `paths`.
+pub fn with_files(library: Library, paths: &[PathBuf]) -> Result<Library, Failure> {
+    if paths.is_empty() {
+        return Ok(library);
+    }
+    let files = isomer_lang::read_files(paths).map_err(|error| Failure::new(error.to_string()))?;
+    Ok(library.with_files(files)?)
 }

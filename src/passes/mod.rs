@@ -53,7 +53,9 @@ impl Pass {
             Pass::SymbolDce => symbol_dce::erase_unused(module),
             Pass::MarkFunctionsNoinline(names) => noinline::mark_functions(module, names),
             Pass::StripNoinline => noinline::strip(module),
-            Pass::TransformInterpreter(entry_point) => transform::interpret(module, entry_point)?,
+            Pass::TransformInterpreter(entry_point) => {
+                transform::interpret(module, entry_point, optimizer, report)?
+            }
             Pass::ClusterScoping => xla::scope_stages(module),
             Pass::XlaClusterFormation => xla::form_clusters(module)?,
             Pass::ClusterOutlining => xla::outline_clusters(module, |_| true)?,

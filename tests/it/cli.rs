@@ -204,3 +204,14 @@ fn devices_are_written_in_place() {
     assert_eq!(succeeds(&["opt", "-o", "/dev/null"], SOURCE), "");
     assert!(fails(&["opt", "-o", "/dev/full"], SOURCE).contains("No space left"));
 }
+
+#[test]
+fn loaded_declarations_bring_their_custom_forms() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("toy.rules"), r#"op toy.beep() -> (): format "`twice` attr-dict";"#)
+        .unwrap();
+    for command in ["opt", "print"] {
+        let output = succeeds(&[command, "--rules", folder.path().to_str().unwrap()], "toy.beep twice");
+        assert_eq!(output, "module {\n  toy.beep twice\n}\n");
+    }
+}

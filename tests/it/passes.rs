@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 
+use isomer::Optimizer;
 use isomer::ir::{self, MAX_NESTING, Module};
 use isomer::passes::Pass;
 use isomer::text::{self, PrintOptions};
@@ -52,7 +53,7 @@ fn call_chain(last: usize, visibility: &str, body: &str) -> String {
 /// The result of `pass`, after a round trip through text with its locations.
 fn after(pass: &Pass, source: &str) -> Module {
     let mut module = text::parse(source, "test.mlir").unwrap();
-    pass.run(&mut module).unwrap();
+    Optimizer::default().run(&mut module, std::slice::from_ref(pass)).unwrap();
     let printed = text::print(&module, &PrintOptions { debug_info: true, ..PrintOptions::default() });
     let module = text::parse(&printed, "output.mlir").unwrap();
     ir::verify(&module).unwrap();

@@ -52,9 +52,8 @@ impl Handles {
         self.0.get(&handle).ok_or("is not a handle of this sequence")?.as_ref().map_err(String::as_str)
     }
 
-    /// Makes every handle to `root`, or to anything under it, stale.
-    pub fn invalidate(&mut self, module: &Module, root: OpId, consumer: &Op) {
-        let gone: FxHashSet<OpId> = module.walk(root).collect();
+    /// Makes every handle to one of the ops that are `gone`, or to a result of one, stale.
+    pub fn invalidate(&mut self, module: &Module, gone: &FxHashSet<OpId>, consumer: &Op) {
         let line =
             consumer.location.position().map(|(_, line, _)| format!(" on line {line}")).unwrap_or_default();
         for entry in self.0.values_mut() {

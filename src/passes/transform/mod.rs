@@ -1,5 +1,6 @@
 //! The interpreter of the transform dialect: a script in the module edits the module.
 
+mod apply_rules;
 mod cast_and_call;
 mod handles;
 mod select;
@@ -8,10 +9,16 @@ mod signature;
 use handles::{Handles, Payload};
 
 use super::call::required_function;
+use super::{Optimizer, Report};
 use crate::ir::{self, Attribute, Error, Function, Module, Op, OpId, SymbolTable};
 
 /// Runs the `transform.named_sequence` called `entry_point` on the whole module.
-pub fn interpret(module: &mut Module, entry_point: &str) -> Result<(), Error> {
+pub fn interpret(
+    module: &mut Module,
+    entry_point: &str,
+    optimizer: &Optimizer,
+    report: &mut Report,
+) -> Result<(), Error> {
     let is_entry = |&op: &OpId| {
         module[op].name == "transform.named_sequence"
             && module[op].symbol_name().is_some_and(|name| name == entry_point)
@@ -32,7 +39,7 @@ pub fn interpret(module: &mut Module, entry_point: &str) -> Result<(), Error> {
             break;
         }
         let mut step = Step { module, handles: &mut handles, op };
-        let payloads = step.run()?;
+        let payloads = step.run(optimizer, report)?;
         if payloads.len() != step.op.results().len() {
             return Err(step.error(format!("'{}' has {} results", step.op.name, payloads.len())));
         }
@@ -52,7 +59,7 @@ struct Step<'a> {
 
 impl Step<'_> {
     /// Returns what each result is a handle to.
-    fn run(&mut self) -> Result<Vec<Payload>, Error> {
+    fn run(&mut self, optimizer: &Optimizer, report: &mut Report) -> Result<Vec<Payload>, Error> {
         match self.op.name.as_str() {
             "transform.structured.match" => select::match_ops(self),
             "transform.split_handle" => select::split_handle(self),
@@ -62,6 +69,7 @@ impl Step<'_> {
             "transform.func.cast_and_call" => cast_and_call::cast_and_call(self),
             "transform.func.replace_func_signature" => signature::replace_signature(self),
             "transform.func.deduplicate_func_args" => signature::deduplicate_arguments(self),
+            "transform.isomer.apply_rules" => apply_rules::apply_rules(self, optimizer, report),
             name if self.op.dialect() == "transform" => Err(self.error(format!("'{name}' is not supported"))),
             name => Err(self.error(format!("'{name}' is not a transform op"))),
         }
@@ -100,7 +108,7 @@ impl Step<'_> {
 
     /// Makes every handle to `root`, or to anything under it, stale.
     fn consume(&mut self, root: OpId) {
-        self.handles.invalidate(self.module, root, &self.op);
+        self.handles.invalidate(self.module, &self.module.walk(root).collect(), &self.op);
     }
 
     /// A unit or Boolean attribute.
