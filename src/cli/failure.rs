@@ -1,5 +1,6 @@
 //! Why a command failed, as the user reads it.
 
+use std::fmt;
 use std::io::Write;
 use std::process::ExitCode;
 
@@ -15,16 +16,16 @@ const CONTEXT: usize = 200;
 pub struct Failure(String);
 
 impl Failure {
-    pub fn new(message: impl Into<String>) -> Self {
+    pub(super) fn new(message: impl Into<String>) -> Self {
         Self::render(Group::with_title(Level::ERROR.primary_title(message.into())))
     }
 
-    pub fn with_help(message: impl Into<String>, help: &str) -> Self {
+    pub(super) fn with_help(message: impl Into<String>, help: &str) -> Self {
         Self::render(Level::ERROR.primary_title(message.into()).element(Level::HELP.message(help)))
     }
 
     /// An error in the module that was read from `file`, whose contents are `source`.
-    pub fn located(error: &Error, file: Name, source: &[u8]) -> Self {
+    pub(super) fn located(error: &Error, file: Name, source: &[u8]) -> Self {
         let title = Level::ERROR.primary_title(&error.message);
         let position = error.location.position().filter(|&(_, line, _)| line > 0);
         let Some((path, line, column)) =
@@ -47,12 +48,17 @@ impl Failure {
         Self(rendered.0.replacen(&shown_place, &format!("{path}:{line}:{column}"), 1))
     }
 
+    /// Text that is already laid out.
+    pub(super) fn verbatim(text: String) -> Self {
+        Self(text)
+    }
+
     /// Both messages.
-    pub fn and(self, other: Self) -> Self {
+    pub(super) fn and(self, other: Self) -> Self {
         Self(self.0 + "\n" + &other.0)
     }
 
-    pub fn report(self) -> ExitCode {
+    pub(super) fn report(self) -> ExitCode {
         // If standard error is closed, the exit status is all that is left to say.
         let _ = writeln!(anstream::stderr(), "{}", self.0);
         ExitCode::FAILURE
@@ -60,6 +66,12 @@ impl Failure {
 
     fn render(group: Group) -> Self {
         Self(Renderer::styled().render(&[group]))
+    }
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        anstream::adapter::strip_str(&self.0).fmt(f)
     }
 }
 

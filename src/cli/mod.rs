@@ -12,13 +12,15 @@ mod pipeline;
 mod print;
 mod rule_options;
 mod stats;
+mod test;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser};
 
-use failure::Failure;
+pub use failure::Failure;
+pub use test::{CaseFile, Coverage};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -32,6 +34,7 @@ Examples:
 enum Command {
     Opt(opt::Opt),
     Print(print::Print),
+    Test(test::Test),
     Completions(completions::Completions),
 }
 
@@ -44,9 +47,15 @@ pub fn main() -> ExitCode {
     let outcome = match command {
         Command::Opt(opt) => opt.run(crate::Library::builtin()),
         Command::Print(print) => print.run(crate::Library::builtin()),
+        Command::Test(test) => test.run(crate::Library::builtin()),
         Command::Completions(completions) => completions.run(Command::command()),
     };
     outcome.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+}
+
+/// `number` and `noun`, which is plural unless that is 1.
+fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
 /// LLVM's tools take `-inline` for `--inline`, and `RUN:` lines use both.

@@ -23,11 +23,16 @@ pub struct RuleOptions {
 }
 
 impl RuleOptions {
-    pub fn optimizer(&self, mut library: Library) -> Result<Optimizer, Failure> {
+    pub fn optimizer(&self, library: Library) -> Result<Optimizer, Failure> {
+        self.optimizer_with(library, &[])
+    }
+
+    /// The same, with the rules at `more` loaded too.
+    pub fn optimizer_with(&self, mut library: Library, more: &[PathBuf]) -> Result<Optimizer, Failure> {
         if self.no_builtin_rules {
             library.disable_all();
         }
-        library = with_files(library, &self.rules)?;
+        library = with_files(library, &[&self.rules, more].concat())?;
         for name in &self.disable {
             library.set_enabled(name, false).map_err(|error| Failure::new(error.to_string()))?;
         }

@@ -193,6 +193,12 @@ impl Library {
         &self.shared.catalog
     }
 
+    /// The places in the catalog of the rules that were loaded, which follow the compiled ones.
+    pub fn loaded_rules(&self) -> std::ops::Range<usize> {
+        let end = self.catalog().rules.len();
+        self.program().and_then(|program| program.layers.last().cloned()).unwrap_or(end..end)
+    }
+
     /// The checked source of every rule, if some were loaded.
     pub fn program(&self) -> Option<&Program> {
         self.shared.interpreter.as_ref().map(|interpreter| &interpreter.program)
