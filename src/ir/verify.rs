@@ -66,7 +66,7 @@ impl<'m> Verifier<'m> {
             "func.func" => self.function(op)?,
             "func.return" => self.function_return(id)?,
             "func.call" => self.call(op)?,
-            "cf.br" => self.branch(op)?,
+            "cf.br" | "cf.cond_br" => self.branch(op)?,
             _ => {}
         }
         op.regions().iter().try_for_each(|&region| self.region(op, region))
@@ -216,9 +216,21 @@ impl<'m> Verifier<'m> {
     }
 
     fn branch(&self, op: &Op) -> Result<(), Error> {
-        let &[target] = &op.successors[..] else { return ensure(false, op, || "needs one successor".into()) };
-        let types = self.module[target].arguments.iter().map(|&value| self.module.ty(value)).collect_vec();
-        self.types_match(op, "passes", op.operands.iter().copied(), "the block takes", &types)
+        let conditions = usize::from(op.name == "cf.cond_br");
+        let targets = op.successors.iter().map(|&target| &self.module[target].arguments);
+        ensure(targets.len() == conditions + 1, op, || format!("needs {} successors", conditions + 1))?;
+        if let Some(sizes) = op.attribute("operandSegmentSizes").and_then(|sizes| sizes.as_integers(32)) {
+            let fits = sizes.iter().skip(conditions).copied().eq(targets.clone().map(|it| it.len() as i64));
+            ensure(fits, op, || "passes another number of values than a block takes".into())?;
+        }
+        let types = targets.flatten().map(|&value| self.module.ty(value)).collect_vec();
+        self.types_match(
+            op,
+            "passes",
+            op.operands.iter().copied().skip(conditions),
+            "its successors take",
+            &types,
+        )
     }
 
     fn types_match(

@@ -4,3 +4,4 @@ mod cli;
 mod command;
 mod function;
 mod passes;
+mod text;

@@ -19,6 +19,9 @@ pub struct Format {
     pub implied: Vec<(Values, Implied)>,
     /// The attributes that have a place of their own, and so stay out of the dictionary.
     pub placed: Vec<usize>,
+    /// The op has a fixed number of operands, one result and nothing else, and they share one written type.
+    /// Most ops are like this, and are read and written by a shorter way.
+    pub is_uniform: bool,
 }
 
 /// One part of a format. Numbers are places in the lists of the [`Op`].
@@ -141,7 +144,16 @@ impl Format {
         let (elements, stated) = parse::parse(op, text)?;
         let (implied, placed) =
             check::check(op, &elements, &stated).map_err(|message| (0..text.len(), message))?;
-        Ok(Self { elements: layout::lay_out(elements), implied, placed })
+        let is_uniform = op.has_one_result()
+            && op.operands.iter().all(|port| port.count == Count::One)
+            && op.regions.is_empty()
+            && op.successors.is_empty()
+            && elements.iter().filter(|it| matches!(it, Element::Types(_))).count() == 1
+            && elements.iter().filter(|it| matches!(it, Element::Operands(_))).count() == op.operands.len()
+            && !implied.is_empty()
+            && implied.len() == op.operands.len()
+            && implied.iter().all(|(_, source)| matches!(source, Implied::From(Relation::Same, _)));
+        Ok(Self { elements: layout::lay_out(elements), implied, placed, is_uniform })
     }
 }
 

@@ -6,7 +6,7 @@ use super::shared::{read_attributes, require, segments, set_segments, write_attr
 use super::{Read, Write};
 use crate::ir::{Attribute, BlockId, Elements, Op, Type, TypeKind, ValueId};
 use crate::text::format::SEGMENTS;
-use crate::text::parse::{Draft, Parser, Result, fail};
+use crate::text::parse::{Draft, Parser, Result};
 use crate::text::print::Printer;
 
 pub fn form(name: &str) -> Option<(Read, Write)> {
@@ -20,10 +20,8 @@ fn vector(count: usize, element: Type) -> Type {
 /// `%flag : i32, [default: ^a(%x : f32), 42: ^b]`
 fn read_switch<'s>(parser: &mut Parser<'s>, draft: &mut Draft<'s>) -> Result {
     draft.operands.push(parser.operand()?);
-    let (start, ty) = (parser.at, parser.colon_type()?);
-    if !matches!(ty.kind(), TypeKind::Integer { .. }) {
-        return fail(start, "expected an integer type");
-    }
+    parser.expect(":")?;
+    let ty = parser.number_type()?;
     draft.operand_types.push(ty);
     parser.expect_all(", [ default")?;
     let default_count = read_target(parser, draft)?;

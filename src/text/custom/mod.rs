@@ -17,7 +17,7 @@ use super::format;
 use super::parse::{Draft, Parser, Result};
 use super::print::{Printer, Writer};
 use crate::ir::{Dictionary, Module, Name, Op, TypeKind};
-pub use shared::{read_index_list, require, write_index_list};
+pub use shared::{all_of_type, is_flat, read_index_list, require, write_index_list};
 
 /// Reads what follows the name of an op.
 type Read = for<'s> fn(&mut Parser<'s>, &mut Draft<'s>) -> Result;
@@ -30,6 +30,29 @@ type Write = fn(&mut Printer, &Op) -> Option<()>;
 pub struct Form<'c> {
     irregular: Option<(Read, Write)>,
     declared: Option<&'c catalog::Op>,
+    naming: Naming,
+}
+
+/// How the results of an op are named.
+#[derive(Clone, Copy)]
+enum Naming {
+    Numbered,
+    /// After the results in its declaration.
+    Declared,
+    ArithConstant,
+    StablehloConstant,
+}
+
+impl Naming {
+    fn of(declared: &catalog::Op) -> Self {
+        match declared.name.as_str() {
+            "arith.constant" => Self::ArithConstant,
+            "stablehlo.constant" => Self::StablehloConstant,
+            _ if declared.results.iter().any(|port| port.name.starts_with("result")) => Self::Numbered,
+            _ if declared.format.is_some() || declared.dialect() == "stablehlo" => Self::Declared,
+            _ => Self::Numbered,
+        }
+    }
 }
 
 /// The forms of the ops that have been looked up.
@@ -62,7 +85,11 @@ impl<'c> Forms<'c> {
                 stablehlo::form,
                 tfl::form,
             ];
-            Form { irregular: dialects.iter().find_map(|form| form(&name)), declared }
+            Form {
+                irregular: dialects.iter().find_map(|form| form(&name)),
+                declared,
+                naming: declared.map_or(Naming::Numbered, Naming::of),
+            }
         })
     }
 }
@@ -136,21 +163,20 @@ impl<'c> Form<'c> {
     /// Writes the name of a result, unless it is numbered or goes under the name of the one before it.
     pub fn result_name(self, module: &Module, op: &Op, position: usize, out: &mut Writer) {
         let Some(declared) = self.declared else { return };
-        match declared.name.as_str() {
-            "arith.constant" => arith::constant_name(op, out),
-            "stablehlo.constant" => {
+        match self.naming {
+            Naming::Numbered => {}
+            Naming::ArithConstant => arith::constant_name(op, out),
+            Naming::StablehloConstant => {
                 let is_integer =
                     op.results().all(|it| matches!(*module.ty(it).element(), TypeKind::Integer { .. }));
                 out.text(if is_integer { "c" } else { "cst" });
             }
-            _ if op.dialect() == "tfl"
-                || declared.results.iter().any(|port| port.name.starts_with("result")) => {}
-            _ => {
+            Naming::Declared => {
                 let ranges = format::share(&declared.results, op.results().len()).unwrap_or_default();
                 let mut ports = declared.results.iter().zip(ranges);
                 if let Some((port, _)) = ports.find(|(_, range)| range.start == position && !range.is_empty())
                 {
-                    out.text(port.name.trim_end_matches('\''));
+                    out.text(&port.name.replace(|it: char| !it.is_ascii_alphanumeric(), "_"));
                 }
             }
         }

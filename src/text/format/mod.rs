@@ -35,6 +35,9 @@ pub fn has_segments(operands: &[Port]) -> bool {
 
 /// Deals `total` values out to `ports`. Those of variable size get equal shares.
 pub fn share(ports: &[Port], total: usize) -> Option<Ranges> {
+    if ports.is_empty() {
+        return (total == 0).then(Ranges::new);
+    }
     let variable = variable_count(ports);
     let each = total.checked_sub(ports.len() - variable)?.checked_div(variable).unwrap_or(0);
     split(ports, ports.iter().map(|port| if port.count == Count::One { 1 } else { each }), total)

@@ -1,7 +1,5 @@
 //! Reading by a format.
 
-use std::ops::Range;
-
 use isomer_lang::catalog::{self, Count};
 use isomer_lang::format::{Element, Format, Implied, Values};
 use smallvec::{SmallVec, smallvec};
@@ -17,6 +15,9 @@ pub fn read<'s>(
     declared: &'s catalog::Op,
     format: &Format,
 ) -> Result {
+    if format.is_uniform && read_uniform(parser, draft, declared, format) {
+        return Ok(());
+    }
     let mut reader = Reader {
         parser,
         draft,
@@ -34,6 +35,55 @@ pub fn read<'s>(
         format.implied.iter().try_for_each(|&(target, implied)| reader.imply(target, implied))?;
     }
     reader.finish()
+}
+
+/// Reads the plainest use of a uniform format: no attributes, and the operands in order. Takes nothing otherwise.
+fn read_uniform<'s>(
+    parser: &mut Parser<'s>,
+    draft: &mut Draft<'s>,
+    declared: &catalog::Op,
+    format: &Format,
+) -> bool {
+    let start = parser.at;
+    let is_plain = format.elements.iter().all(|element| match element {
+        Element::Space => true,
+        Element::Literal(text) => parser.eat(text),
+        Element::Operands(Values::Operand(index)) if *index == draft.operands.len() => {
+            parser.operand().map(|operand| draft.operands.push(operand)).is_ok()
+        }
+        Element::Types(_) => parser.ty().map(|ty| draft.result_types.push(ty)).is_ok(),
+        Element::Dictionary { keyword: false } => parser.peek() != b'{',
+        Element::Optional { present, absent, .. } => absent.is_empty() && !starts(parser, declared, present),
+        _ => false,
+    });
+    if is_plain {
+        draft.operand_types.resize(draft.operands.len(), draft.result_types[0]);
+    } else {
+        parser.at = start;
+        draft.operands.clear();
+        draft.result_types.clear();
+    }
+    is_plain
+}
+
+/// Whether a group is next: its first variable, or its first literal and a keyword after a comma.
+fn starts(parser: &mut Parser, declared: &catalog::Op, group: &[Element]) -> bool {
+    let mut shown = group.iter().filter(|element| !element.is_layout());
+    match shown.next() {
+        Some(Element::Literal(first)) if !parser.looks_at(first) => false,
+        Some(Element::Literal(first)) => match shown.next() {
+            Some(Element::Literal(second)) if first == "," => {
+                let start = parser.at;
+                let is_next = parser.eat(first) && parser.looks_at(second);
+                parser.at = start;
+                is_next
+            }
+            _ => true,
+        },
+        Some(Element::Attribute(index)) => attributes::is_next(parser, &declared.attributes[*index].kind),
+        Some(Element::Region(_)) => parser.looks_at_region(),
+        _ => parser.looks_at_operand(),
+    }
 }
 
 /// The parts of an op come in the format's order. The ranges put them back in the declaration's.
@@ -102,7 +152,7 @@ impl<'s> Reader<'_, 's> {
                 self.draft.op.attributes = parser.optional_dictionary()?
             }
             Element::Optional { present, absent, .. } => {
-                let is_present = self.starts(present);
+                let is_present = starts(parser, declared, present);
                 self.elements(if is_present { present } else { absent })?;
             }
             Element::IndexList(operand, attribute) => {
@@ -123,28 +173,6 @@ impl<'s> Reader<'_, 's> {
     fn set(&mut self, index: usize, value: Attribute) {
         let name = self.parser.intern(&self.declared.attributes[index].name);
         self.draft.op.properties.insert(name, value);
-    }
-
-    /// Whether a group is next: its first variable, or its first literal and a keyword after a comma.
-    fn starts(&mut self, group: &[Element]) -> bool {
-        let mut shown = group.iter().filter(|element| !element.is_layout());
-        let parser = &mut *self.parser;
-        match shown.next() {
-            Some(Element::Literal(first)) => match shown.next() {
-                Some(Element::Literal(second)) if first == "," => {
-                    let start = parser.at;
-                    let is_next = parser.eat(first) && parser.looks_at(second);
-                    parser.at = start;
-                    is_next
-                }
-                _ => parser.looks_at(first),
-            },
-            Some(Element::Attribute(index)) => {
-                attributes::is_next(parser, &self.declared.attributes[*index].kind)
-            }
-            Some(Element::Region(_)) => parser.looks_at_region(),
-            _ => parser.looks_at_operand(),
-        }
     }
 
     fn operands(&mut self, values: Values) -> Result {
@@ -247,8 +275,7 @@ impl<'s> Reader<'_, 's> {
         }
 
         if !self.successors.is_empty() {
-            let in_order =
-                self.successors.iter().cloned().flat_map(|range: Range<usize>| &draft.op.successors[range]);
+            let in_order = self.successors.iter().cloned().flat_map(|range| &draft.op.successors[range]);
             draft.op.successors = in_order.copied().collect();
         }
         let regions = std::mem::take(&mut draft.regions);

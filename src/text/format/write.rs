@@ -2,14 +2,18 @@
 
 use isomer_lang::catalog;
 use isomer_lang::format::{Element, Format, Implied, Values};
+use itertools::Itertools;
 use smallvec::SmallVec;
 
 use super::{Ranges, SEGMENTS, Types, attributes, directives, has_segments, imply, share, split};
 use crate::ir::{Attribute, Op, Type, ValueId};
-use crate::text::custom::{require, write_index_list};
+use crate::text::custom::{all_of_type, is_flat, require, write_index_list};
 use crate::text::print::{Elide, Printer};
 
 pub fn write(out: &mut Printer, op: &Op, declared: &catalog::Op, format: &Format) -> Option<()> {
+    if format.is_uniform && write_uniform(out, op, declared, format) {
+        return Some(());
+    }
     let operands = if has_segments(&declared.operands) {
         let sizes = op.attribute(SEGMENTS)?.as_integers(32)?;
         split(&declared.operands, sizes.into_iter().map(|size| size as usize), op.operands.len())?
@@ -31,6 +35,35 @@ pub fn write(out: &mut Printer, op: &Op, declared: &catalog::Op, format: &Format
     parts.lacks_types = !format.implied.iter().all(|&(target, implied)| parts.holds(target, implied));
     parts.elements(out, &format.elements)?;
     require(!parts.lacks_types)
+}
+
+/// Writes the plainest use of a uniform format, which has no attributes. Writes nothing otherwise.
+fn write_uniform(out: &mut Printer, op: &Op, declared: &catalog::Op, format: &Format) -> bool {
+    let (module, start) = (out.module, out.out.len());
+    let Ok(ty) = op.results().exactly_one().map(|result| module.ty(result)) else { return false };
+    let is_plain = op.properties.is_empty()
+        && op.attributes.is_empty()
+        && is_flat(op)
+        && op.operands.len() == declared.operands.len()
+        && all_of_type(module, &op.operands, ty)
+        && format.elements.iter().all(|element| {
+            match element {
+                Element::Space => _ = out.text(" "),
+                Element::Literal(text) => _ = out.text(text),
+                Element::Operands(Values::Operand(index)) => _ = out.value(op.operands[*index]),
+                Element::Types(_) => _ = out.ty(ty),
+                Element::Dictionary { .. } => {}
+                Element::Optional { anchor, absent, .. } => {
+                    return absent.is_empty() && !anchor.attributes().is_empty();
+                }
+                _ => return false,
+            }
+            true
+        });
+    if !is_plain {
+        out.out.truncate(start);
+    }
+    is_plain
 }
 
 /// An op, divided as its declaration says.

@@ -1,7 +1,9 @@
 //! Aliases, and the dialect types and attributes that are kept as text and may mention them.
 
+use std::sync::Arc;
+
 use indexmap::IndexMap;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::{Parser, Result, fail};
 use crate::ir::{Attribute, Name};
@@ -16,6 +18,8 @@ pub struct Aliases<'s> {
     pub deepest: usize,
     /// The bytes that uses of aliases stood for since the last definition began.
     expanded: usize,
+    /// Opaque types and their parameters, by their text without needless spaces.
+    spellings: FxHashMap<String, Arc<str>>,
 }
 
 struct Alias {
@@ -49,6 +53,8 @@ impl<'s> Parser<'s> {
         (self.aliases.deepest, self.aliases.expanded) = (0, 0);
         let value = if sigil == b'!' { Attribute::Type(self.ty()?) } else { self.attribute()? };
         let (depth, size) = (self.aliases.deepest, self.aliases.expanded.saturating_add(self.at - start));
+        // Within another location, this one has no `loc(...)` around it.
+        let depth = depth.saturating_sub(matches!(value, Attribute::Location(_)).into());
         if size / MAX_EXPANSION > self.source.len().max(1 << 14) {
             return fail(
                 start,
@@ -83,6 +89,24 @@ impl<'s> Parser<'s> {
         let end = self.name_end(self.at);
         let end = if self.byte(end) == b'<' { self.group_end(end, false)? } else { end };
         self.verbatim(end)
+    }
+
+    /// The first spelling in this file of a type that is kept as text, so that spacing does not tell types apart.
+    pub(super) fn first_spelling(&mut self, text: &str) -> Arc<str> {
+        let is_word = |it: char| it.is_alphanumeric() || it == '_';
+        let (mut key, mut in_string, mut previous) = (String::new(), false, ' ');
+        for next in text.chars() {
+            if in_string || !next.is_whitespace() {
+                if !in_string && previous.is_whitespace() && is_word(next) && key.ends_with(is_word) {
+                    key.push(' ');
+                }
+                key.push(next);
+            }
+            // An escaped quote does not end its string.
+            in_string ^= next == '"' && previous != '\\';
+            previous = if previous == '\\' { '_' } else { next };
+        }
+        self.aliases.spellings.entry(key).or_insert_with(|| text.into()).clone()
     }
 
     /// Passes the text up to `end`, which is kept as written, and notes the aliases in it.

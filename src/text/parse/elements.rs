@@ -114,10 +114,7 @@ impl Parser<'_> {
 
     /// `i32: 1, 2`
     pub(super) fn dense_array(&mut self) -> Result<Attribute> {
-        let (start, element) = (self.at, self.ty()?);
-        if !matches!(element.kind(), TypeKind::Integer { .. } | TypeKind::Float(_)) {
-            return fail(start, "expected an integer or float type");
-        }
+        let element = self.number_type()?;
         let mut bytes = vec![];
         if self.eat(":") {
             self.separated(|parser| parser.element(element, &mut bytes))?;

@@ -10,7 +10,15 @@ fn starts_identifier(byte: u8) -> bool {
 }
 
 fn continues_identifier(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$' | b'.')
+    const TABLE: [bool; 256] = {
+        let (mut table, mut index) = ([false; 256], 0);
+        while index < table.len() {
+            table[index] = (index as u8).is_ascii_alphanumeric() || matches!(index as u8, b'_' | b'$' | b'.');
+            index += 1;
+        }
+        table
+    };
+    TABLE[usize::from(byte)]
 }
 
 /// Whether `text` can be written without quotes.
@@ -46,11 +54,13 @@ impl<'s> Parser<'s> {
     }
 
     /// Passes `length` bytes, and the white space and comments after them.
+    #[inline]
     pub(super) fn advance(&mut self, length: usize) {
         self.at = self.token_after(self.at + length);
     }
 
     /// The start of the first token from `at` on.
+    #[inline]
     pub(super) fn token_after(&self, mut at: usize) -> usize {
         loop {
             match self.byte(at) {
@@ -62,6 +72,7 @@ impl<'s> Parser<'s> {
     }
 
     /// Passes the text up to `end`, and returns it.
+    #[inline]
     pub(super) fn take(&mut self, end: usize) -> &'s str {
         let text = &self.source[self.at..end];
         self.advance(text.len());
@@ -87,7 +98,8 @@ impl<'s> Parser<'s> {
     /// Whether the keyword or punctuation `token` is next.
     #[inline]
     pub fn looks_at(&self, token: &str) -> bool {
-        self.source.as_bytes()[self.at..].starts_with(token.as_bytes())
+        // Tokens are short, so a loop beats a call to `memcmp`.
+        (self.at..).zip(token.bytes()).all(|(at, byte)| self.byte(at) == byte)
             && !(token.bytes().next().is_some_and(starts_identifier)
                 && continues_identifier(self.byte(self.at + token.len())))
     }
@@ -135,6 +147,7 @@ impl<'s> Parser<'s> {
     }
 
     /// A name that starts with `sigil`, which is part of the result.
+    #[inline]
     pub(super) fn prefixed(&mut self, sigil: u8, what: &str) -> Result<&'s str> {
         let end = self.name_end(self.at);
         if self.peek() != sigil || end == self.at + 1 {

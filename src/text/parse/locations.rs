@@ -62,6 +62,7 @@ impl Parser<'_> {
     }
 
     /// The `loc(...)` after an op or an argument, or else `implied`.
+    #[inline]
     pub(super) fn trailing_location(&mut self, implied: Location) -> Result<Trailing> {
         if !self.eat("loc") {
             return Ok(Trailing(implied, None));

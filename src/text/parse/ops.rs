@@ -32,7 +32,6 @@ pub struct Argument<'s> {
 impl<'s> Parser<'s> {
     /// Reads an op, and puts it at the end of `block`.
     pub fn op(&mut self, block: BlockId) -> Result<OpId> {
-        let start = self.at;
         let mut names = SmallVec::<[(Use, u32); 2]>::new();
         if self.peek() == b'%' {
             self.separated(|parser| {
@@ -43,57 +42,8 @@ impl<'s> Parser<'s> {
             })?;
             self.expect("=")?;
         }
-        let mut draft = self.draft()?;
-        let Trailing(location, alias) = self.trailing_location(std::mem::take(&mut draft.op.location))?;
-        draft.op.location = location;
-
-        let (named, results) =
-            (names.iter().map(|name| u64::from(name.1)).sum::<u64>(), draft.result_types.len());
-        if named > 0 && named != results as u64 {
-            return fail(
-                start,
-                format!("operation defines {results} results but was provided {named} to bind"),
-            );
-        }
-        let (operands, types) = (draft.operands.len(), draft.operand_types.len());
-        if operands != types {
-            return fail(
-                draft.at,
-                format!("'{}' has {operands} operands but {types} operand types", draft.op.name),
-            );
-        }
-        let op = self.module.add_op(draft.op, &draft.result_types);
-        self.module.append(block, op);
-        self.module.set_regions(op, &draft.regions);
-        self.lines.defer(Located::Op(op), alias);
-        if let Some(block) = draft.implied_block {
-            self.locate_block(block, &Trailing(self.module[op].location.clone(), alias));
-        }
-        for (&operand, &ty) in draft.operands.iter().zip(&draft.operand_types) {
-            self.resolve(operand, ty, op)?;
-        }
-        let mut results = self.module[op].results();
-        for &(name, count) in &names {
-            if let Some(first) = results.next() {
-                self.define(name, first, count)?;
-            }
-            results.by_ref().take(count as usize - 1).for_each(drop);
-        }
-        Ok(op)
-    }
-
-    /// Reads an op from its name to just before its location.
-    fn draft(&mut self) -> Result<Draft<'s>> {
         let (at, is_generic) = (self.at, self.peek() == b'"');
-        let (name, form) = if is_generic {
-            let name = self.name()?;
-            self.form(name.as_str())
-        } else {
-            self.custom_name()?
-        };
-        if name.is_empty() {
-            return fail(at, "an operation needs a name");
-        }
+        let (name, form) = if is_generic { self.generic_name()? } else { self.custom_name()? };
         let mut draft = Draft {
             at,
             op: Op::new(name, &[], self.locate(at)),
@@ -109,11 +59,59 @@ impl<'s> Parser<'s> {
             form.read(self, &mut draft)?
         }
         form.normalize(&mut draft.op);
-        Ok(draft)
+        self.finish(draft, &names, block)
+    }
+
+    /// Reads the location of an op, makes the op, and gives its results their `names`.
+    #[inline]
+    fn finish(&mut self, mut draft: Draft<'s>, names: &[(Use<'s>, u32)], block: BlockId) -> Result<OpId> {
+        let Trailing(location, alias) = self.trailing_location(std::mem::take(&mut draft.op.location))?;
+        draft.op.location = location;
+
+        let (named, results) =
+            (names.iter().map(|name| u64::from(name.1)).sum::<u64>(), draft.result_types.len());
+        if named > 0 && named != results as u64 {
+            return fail(
+                names[0].0.at,
+                format!("operation defines {results} results but was provided {named} to bind"),
+            );
+        }
+        let (operands, types) = (draft.operands.len(), draft.operand_types.len());
+        if operands != types {
+            return fail(
+                draft.at,
+                format!("'{}' has {operands} operands but {types} operand types", draft.op.name),
+            );
+        }
+        let op = self.module.add_op(draft.op, &draft.result_types);
+        self.module.append(block, op);
+        if !draft.regions.is_empty() {
+            self.module.set_regions(op, &draft.regions);
+        }
+        self.lines.defer(Located::Op(op), alias);
+        if let Some(block) = draft.implied_block {
+            self.locate_block(block, &Trailing(self.module[op].location.clone(), alias));
+        }
+        for (&operand, &ty) in draft.operands.iter().zip(&draft.operand_types) {
+            self.resolve(operand, ty, op)?;
+        }
+        let mut results = self.module[op].results();
+        for &(name, count) in names {
+            if let Some(first) = results.next() {
+                self.define(name, first, count)?;
+            }
+            results.by_ref().take(count as usize - 1).for_each(drop);
+        }
+        Ok(op)
     }
 
     fn form(&mut self, name: &'s str) -> (Name, Form<'s>) {
         *self.op_names.entry(name).or_insert_with(|| (name.into(), self.forms.get(name.into())))
+    }
+
+    fn generic_name(&mut self) -> Result<(Name, Form<'s>)> {
+        let (at, name) = (self.at, self.name()?);
+        if name.is_empty() { fail(at, "an operation needs a name") } else { Ok((name, self.forms.get(name))) }
     }
 
     /// The name of an op in a custom form, which may leave out the dialect of the op around it.

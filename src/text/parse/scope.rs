@@ -87,8 +87,12 @@ impl<'s> Scope<'s> {
     }
 
     fn number(&self, name: &str) -> Option<u32> {
-        let is_plain = matches!(name.as_bytes(), [_, b'0'] | [_, b'1'..=b'9', ..]);
-        name[1..].parse().ok().filter(|&number| is_plain && (number as usize) < self.number_limit)
+        // The lexer lets only digits follow a digit.
+        let ([_, digits @ ..], 2..=10) = (name.as_bytes(), name.len()) else { return None };
+        let number = || digits.iter().fold(0, |number, digit| 10 * number + u32::from(digit - b'0'));
+        matches!(digits, [b'0'] | [b'1'..=b'9', ..])
+            .then(number)
+            .filter(|&number| (number as usize) < self.number_limit)
     }
 
     fn get(&self, name: &str) -> Option<Group> {
@@ -112,11 +116,13 @@ impl<'s> Scope<'s> {
 
 impl<'s> Parser<'s> {
     /// `%name`, where it is defined.
+    #[inline]
     pub fn value_name(&mut self) -> Result<Use<'s>> {
         Ok(Use { at: self.at, name: self.prefixed(b'%', "a value")?, index: 0 })
     }
 
     /// `%name` or `%name#index`
+    #[inline]
     pub fn operand(&mut self) -> Result<Use<'s>> {
         let mut mention = self.value_name()?;
         if self.peek() == b'#' && self.byte(self.at + 1).is_ascii_digit() {

@@ -1,7 +1,7 @@
 //! Types.
 
 use super::{Parser, Result, affine, fail};
-use crate::ir::{Attribute, DYNAMIC, FloatKind, Quantized, Signedness, Type, TypeKind};
+use crate::ir::{Attribute, DYNAMIC, FloatKind, Name, Quantized, Signedness, Type, TypeKind};
 use crate::text::float;
 
 const MAX_INTEGER_WIDTH: u32 = (1 << 24) - 1;
@@ -70,7 +70,7 @@ impl Parser<'_> {
             self.word()?;
             match word {
                 "tuple" => TypeKind::Tuple(self.list("<", ">", Self::ty)?.into()),
-                "complex" => TypeKind::Complex(self.enclosed("<", ">", Self::ty)?),
+                "complex" => TypeKind::Complex(self.enclosed("<", ">", Self::number_type)?),
                 "tensor" => self.enclosed("<", ">", Self::tensor)?,
                 "memref" => self.enclosed("<", ">", Self::memref)?,
                 _ => self.enclosed("<", ">", Self::vector)?,
@@ -142,6 +142,15 @@ impl Parser<'_> {
         Ok(Some(shape.into()))
     }
 
+    /// An integer or float type.
+    pub fn number_type(&mut self) -> Result<Type> {
+        let (start, ty) = (self.at, self.ty()?);
+        match ty.kind() {
+            TypeKind::Integer { .. } | TypeKind::Float(_) => Ok(ty),
+            _ => fail(start, "expected an integer or float type"),
+        }
+    }
+
     fn element_type(&mut self) -> Result<Type> {
         let (start, element) = (self.at, self.ty()?);
         match element.kind() {
@@ -153,7 +162,10 @@ impl Parser<'_> {
     }
 
     fn parameter(&mut self) -> Result<Option<Attribute>> {
-        self.eat(",").then(|| self.attribute()).transpose()
+        Ok(match self.eat(",").then(|| self.attribute()).transpose()? {
+            Some(Attribute::Opaque(text, ty)) => Some(Attribute::Opaque(self.first_spelling(&text), ty)),
+            other => other,
+        })
     }
 
     fn tensor(&mut self) -> Result<TypeKind> {
@@ -200,7 +212,8 @@ impl Parser<'_> {
                 Err(_) => self.at = start,
             }
         }
-        Ok(TypeKind::Opaque(self.dialect_symbol()?.into()))
+        let text = self.dialect_symbol()?;
+        Ok(TypeKind::Opaque(Name::from(&self.first_spelling(&text))))
     }
 
     /// `i8<-127:127>:f32:0, {0.5:1, 0.25}>`

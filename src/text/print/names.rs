@@ -170,6 +170,9 @@ impl Namer<'_, '_> {
             // It would look like another stem with a number.
             hint.push('_');
         }
+        if hint.starts_with(|first: char| first.is_ascii_digit()) {
+            hint.insert(0, '_');
+        }
         let stem = self.stem_ids.get(hint.as_str()).copied().unwrap_or_else(|| {
             let stem = self.names.stems.len() as u32;
             self.names.stems.push(hint.as_str().into());

@@ -22,7 +22,11 @@ pub struct Writer {
 impl Writer {
     #[inline]
     pub fn text(&mut self, text: &str) -> &mut Self {
-        self.out.push_str(text);
+        // Punctuation is not worth a call to `memcpy`.
+        match *text.as_bytes() {
+            [byte @ ..0x80] => self.out.push(byte.into()),
+            _ => self.out.push_str(text),
+        }
         self
     }
 
