@@ -7,9 +7,9 @@ use crate::program::{Expr, ExprKind, Operator};
 use crate::syntax::ast::{self, ExprKind as Source, Name};
 use crate::{Diagnostic, Span, Type};
 
-const ELEMENT_TYPES: [&str; 15] = [
+const ELEMENT_TYPES: [&str; 16] = [
     "i1", "i4", "i8", "i16", "i32", "i64", "ui8", "ui16", "ui32", "ui64", "index", "f16", "bf16", "f32",
-    "f64",
+    "f64", "no_type",
 ];
 
 impl Scope<'_, '_> {

@@ -3,6 +3,8 @@
 //! The cost of a program counts a shared op once, which makes the exact problem NP-hard. So extraction starts from
 //! the input in its normal form and makes changes that lower the cost, as reference counts tell exactly.
 
+#[cfg(test)]
+mod exact;
 mod problem;
 mod search;
 mod selection;

@@ -1,0 +1,94 @@
+//! The local search against an exact solver, on graphs that are small enough for one.
+
+#[path = "../../../tests/generators/random_tfl.rs"]
+mod random_tfl;
+
+use good_lp::{Expression, ProblemVariables, Solution, SolverModel, Variable, constraint, microlp, variable};
+
+use super::problem::Problem;
+use crate::engine::graph::Graph;
+use crate::engine::{Library, RuleIndex, Uses, load};
+use crate::text;
+
+const MAX_NODES: usize = 150;
+
+/// The cost of the cheapest program, as an integer linear program. Cycles are cut off as they turn up.
+fn optimum(problem: &Problem) -> u64 {
+    let classes = 0..problem.nodes.len() as u32;
+    let mut cycles: Vec<Vec<u32>> = Vec::new();
+    loop {
+        let mut variables = ProblemVariables::new();
+        let chosen: Vec<Variable> = problem.nodes.iter().map(|_| variables.add(variable().binary())).collect();
+        let count = |nodes: &[u32]| nodes.iter().map(|&node| chosen[node as usize]).sum::<Expression>();
+        let run_time = |node: u32| problem.run_time((node as usize).into());
+        let members = || classes.clone().flat_map(|class| problem.members.get(class)).copied();
+        let cost: Expression = members().map(|node| run_time(node) as f64 * chosen[node as usize]).sum();
+
+        let mut model = variables.minimise(cost).using(microlp);
+        for &root in &problem.roots {
+            model.add_constraint(constraint!(count(problem.members.get(root)) >= 1));
+        }
+        for node in members() {
+            for &operand in problem.operands.get(node) {
+                model.add_constraint(constraint!(count(problem.members.get(operand)) >= chosen[node as usize]));
+            }
+        }
+        for cycle in &cycles {
+            model.add_constraint(constraint!(count(cycle) <= cycle.len() as f64 - 1.0));
+        }
+        let solution = model.solve().unwrap();
+        let nodes: Vec<u32> = members().filter(|&node| solution.value(chosen[node as usize]) > 0.5).collect();
+        match problem.roots.iter().find_map(|&root| cycle_from(problem, &nodes, root, &mut Vec::new())) {
+            Some(cycle) => cycles.push(cycle),
+            None => return nodes.into_iter().map(run_time).sum(),
+        }
+    }
+}
+
+fn cycle_from(problem: &Problem, chosen: &[u32], class: u32, path: &mut Vec<u32>) -> Option<Vec<u32>> {
+    let node = *problem.members.get(class).iter().find(|node| chosen.contains(node))?;
+    if let Some(start) = path.iter().position(|&earlier| earlier == node) {
+        return Some(path[start..].to_vec());
+    }
+    path.push(node);
+    let cycle = problem.operands.get(node).iter().find_map(|&operand| cycle_from(problem, chosen, operand, path));
+    path.pop();
+    cycle
+}
+
+/// Our cost over the optimum, for each of these seeds whose e-graph is small enough.
+fn ratios(seeds: u64, steps: usize) -> Vec<f64> {
+    let library = Library::builtin();
+    let rules = RuleIndex::new(&library, None, false);
+    let ratio = |seed| {
+        let module = text::parse(&random_tfl::random_tfl(seed, steps), "random.mlir").unwrap();
+        let block = module.blocks_of(module[module.body()].ops()[0]).next().unwrap();
+        let mut uses = Uses { counts: vec![0; module.value_count()], escapes: vec![false; module.value_count()] };
+        module[block].ops().iter().flat_map(|&op| &module[op].operands).for_each(|value| uses.counts[value.index()] += 1);
+        let mut graph = Graph::new(&rules);
+        let loaded = load::load(&mut graph, &module, block, &uses).unwrap();
+        graph.finish_saturation();
+        (graph.nodes.len() <= MAX_NODES).then(|| {
+            let (ours, best) = (super::extract(&graph, &loaded).cost, optimum(&Problem::new(&graph, &loaded)));
+            assert!(ours >= best, "seed {seed}: {ours} is below the optimum, {best}");
+            if ours == best { 1.0 } else { ours as f64 / best as f64 }
+        })
+    };
+    (0..seeds).filter_map(ratio).collect()
+}
+
+#[test]
+fn local_search_comes_close_to_the_optimum() {
+    let ratios = ratios(30, 8);
+    let optimal = ratios.iter().filter(|&&ratio| ratio == 1.0).count();
+    assert!(ratios.len() >= 20 && optimal * 10 >= ratios.len() * 9, "{ratios:?}");
+}
+
+#[test]
+#[ignore = "a measurement for docs/performance.md"]
+fn measure_against_the_optimum() {
+    let ratios = ratios(500, 14);
+    let optimal = ratios.iter().filter(|&&ratio| ratio == 1.0).count();
+    let (mean, worst) = (ratios.iter().sum::<f64>() / ratios.len() as f64, ratios.iter().copied().fold(1.0, f64::max));
+    println!("extraction is optimal on {optimal} of {} graphs; cost over the optimum: mean {mean:.4}, worst {worst:.3}", ratios.len());
+}

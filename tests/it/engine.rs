@@ -1,0 +1,157 @@
+//! What the engine promises whatever the rules: well-formed results, linear budgets, and the same bytes every time.
+
+use isomer::engine::Stop;
+use isomer::ir::{self, Location};
+use isomer::text::{self, PrintOptions};
+use isomer::{Library, Optimizer, Report};
+use isomer_lang::SourceFile;
+
+use crate::random_tfl::random_tfl;
+use crate::stress;
+
+fn optimize_with(optimizer: &Optimizer, source: &str) -> (String, Report) {
+    let mut module = text::parse(source, "input.mlir").unwrap();
+    ir::verify(&module).unwrap();
+    let report = optimizer.optimize(&mut module).unwrap();
+    let printed = text::print(&module, &PrintOptions::default());
+    assert_eq!(ir::verify(&module), Ok(()), "{source}\nbecame\n{printed}");
+    (printed, report)
+}
+
+fn optimize(source: &str) -> (String, Report) {
+    optimize_with(&Optimizer::default(), source)
+}
+
+fn with_rules(rules: &str) -> Optimizer {
+    let mut library = Library::builtin();
+    library.disable_all();
+    Optimizer::new(library.with_files(vec![SourceFile::new("toy/toy.rules", rules)]).unwrap())
+}
+
+#[test]
+fn results_are_well_formed_and_cost_no_more() {
+    let mut improved = 0;
+    for seed in 0..150 {
+        let source = random_tfl(seed, 5 + seed as usize % 30);
+        let (result, first) = optimize(&source);
+        // The cost of the result is measured anew, from its text.
+        let (_, second) = optimize(&result);
+        assert!(second.cost_before() <= first.cost_before(), "seed {seed}:\n{source}\nbecame\n{result}");
+        assert!(second.ops_after.total() <= first.ops_before.total(), "seed {seed}");
+        assert_eq!(optimize(&source).0, result, "seed {seed}");
+        improved += usize::from(second.cost_before() < first.cost_before());
+    }
+    assert!(improved > 120, "only {improved} graphs improved");
+}
+
+#[test]
+fn threads_do_not_change_the_output() {
+    let source: String = (0..40).map(|seed| random_tfl(seed, 15).replace("@main", &format!("@f{seed}"))).collect();
+    let on_threads = |threads| rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| optimize(&source).0);
+    assert_eq!(on_threads(1), on_threads(4));
+}
+
+#[track_caller]
+fn assert_reaches(source: &str, best: u64, nodes_per_op: u64) {
+    let (_, report) = optimize(source);
+    assert_eq!((report.ops_after.total(), report.tally.stop), (best, Stop::Saturated));
+    let ops = report.ops_before.total();
+    assert!(report.tally.e_nodes <= nodes_per_op * ops, "{} e-nodes for {ops} ops", report.tally.e_nodes);
+}
+
+#[test]
+fn alternating_adds_gather_their_constants() {
+    assert_reaches(&stress::alternating_adds(1000), 501, 5);
+}
+
+#[test]
+fn commuting_blocks_collapse() {
+    assert_reaches(&stress::commuting_blocks(200), 1, 5);
+}
+
+#[test]
+fn residual_blocks_each_fuse() {
+    assert_reaches(&stress::residual_blocks(200), 400, 8);
+}
+
+#[test]
+fn a_value_may_have_many_users() {
+    assert_reaches(&stress::many_users(100_000), 100_000, 2);
+}
+
+#[test]
+fn depth_takes_no_stack() {
+    let run = || {
+        let optimizer = Optimizer { explain: true, ..Optimizer::default() };
+        let (_, report) = optimize_with(&optimizer, &stress::long_chain(40_000));
+        (report.ops_after.total(), report.tally.contributions.len())
+    };
+    let small_stack = std::thread::Builder::new().stack_size(1 << 20);
+    assert_eq!(small_stack.spawn(run).unwrap().join().unwrap(), (20_000, 20_000));
+}
+
+#[test]
+fn an_explosive_rule_ends_at_the_budget() {
+    for arrow in ["=>", "==>"] {
+        let optimizer = with_rules(&format!(
+            "import arith;
+             rule grow: arith.addi(a, b) {arrow} arith.addi(arith.addi(a, a), arith.subi(b, a));
+             rule shrink: arith.muli(x, splat(1)) ==> x;"
+        ));
+        let (_, report) = optimize_with(&optimizer, &stress::long_chain(400));
+        assert_eq!(report.tally.stop, Stop::NodeBudget);
+        assert!(report.tally.e_nodes < 100_000, "{} e-nodes", report.tally.e_nodes);
+        assert_eq!(report.ops_after.total(), 200, "with {arrow}, the other rule does its work");
+    }
+}
+
+#[test]
+fn a_huge_splat_is_never_expanded() {
+    let ty = "tensor<1000000x1000000xf32>";
+    let none = "fused_activation_function = \"NONE\"";
+    let (result, _) = optimize(&format!(
+        "func.func @main(%x: {ty}) -> {ty} {{
+           %c = arith.constant dense<3.0> : {ty}
+           %0 = tfl.mul %x, %c {{{none}}} : {ty}
+           %1 = tfl.mul %0, %c {{{none}}} : {ty}
+           return %1 : {ty}
+         }}"
+    ));
+    assert!(result.contains("dense<9.000000e+00>") && result.matches("tfl.mul").count() == 1, "{result}");
+}
+
+#[test]
+fn a_new_op_carries_the_locations_of_those_it_replaces() {
+    let source = r#"func.func @main(%x: tensor<4xf32>, %y: tensor<4xf32>) -> tensor<4xf32> {
+      %0 = tfl.add %x, %y {fused_activation_function = "NONE"} : tensor<4xf32> loc("sum")
+      %1 = "tfl.relu"(%0) : (tensor<4xf32>) -> tensor<4xf32> loc("clamp")
+      %2 = "tfl.tanh"(%1) : (tensor<4xf32>) -> tensor<4xf32> loc("untouched")
+      return %2 : tensor<4xf32>
+    }"#;
+    let mut module = text::parse(source, "input.mlir").unwrap();
+    Optimizer::default().optimize(&mut module).unwrap();
+    let named = |name: &str| Location::Named((name.into(), Location::Unknown).into());
+    let tfl_ops = module.walk(module.root()).map(|op| &module[op]).filter(|op| op.dialect() == "tfl");
+    let locations: Vec<Location> = tfl_ops.map(|op| op.location.clone()).collect();
+    assert_eq!(locations, [Location::fuse(&[named("clamp"), named("sum")]), named("untouched")]);
+}
+
+#[test]
+fn a_rule_that_drops_an_operand_does_not_use_a_value_too_early() {
+    // Both ops are one class, in which the later is cheaper but needs the value that the effect defines.
+    let optimizer = with_rules(
+        "op toy.slow(x): pure, type type_of(x), cost 1000;
+         op toy.fast(x, hint): pure, type type_of(x);
+         rule ignore_hint: toy.fast(x, hint) => toy.slow(x);",
+    );
+    let (result, _) = optimize_with(
+        &optimizer,
+        r#"func.func @main(%x: i32) -> i32 {
+          %0 = "toy.slow"(%x) : (i32) -> i32
+          %1 = "toy.effect"(%0) : (i32) -> i32
+          %2 = "toy.fast"(%x, %1) : (i32, i32) -> i32
+          return %2 : i32
+        }"#,
+    );
+    assert!(result.contains("toy.slow") && !result.contains("toy.fast"), "{result}");
+}
