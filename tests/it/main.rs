@@ -2,6 +2,12 @@
 
 mod cli;
 mod command;
+mod engine;
 mod function;
 mod passes;
 mod text;
+
+#[path = "../generators/random_tfl.rs"]
+mod random_tfl;
+#[path = "../generators/stress.rs"]
+mod stress;
