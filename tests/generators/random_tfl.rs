@@ -25,8 +25,13 @@ pub fn random_tfl(seed: u64, steps: usize) -> String {
         graph.values.push(next);
     }
     let results = [graph.earlier(0.0), graph.earlier(1.0)];
-    let (names, types) = (results.iter().map(|value| &value.name).join(", "), results.iter().map(Value::ty).join(", "));
-    format!("func.func @main(%x: {}) -> ({types}) {{\n{}  return {names} : {types}\n}}\n", input.ty(), graph.body)
+    let (names, types) =
+        (results.iter().map(|value| &value.name).join(", "), results.iter().map(Value::ty).join(", "));
+    format!(
+        "func.func @main(%x: {}) -> ({types}) {{\n{}  return {names} : {types}\n}}\n",
+        input.ty(),
+        graph.body
+    )
 }
 
 #[derive(Clone)]
@@ -72,11 +77,19 @@ impl Graph {
     }
 
     fn op(&mut self, name: &str, operands: &[&Value], shape: &[usize], attributes: &str) -> Value {
-        let (names, types) = (operands.iter().map(|value| &value.name).join(", "), operands.iter().map(|value| value.ty()).join(", "));
+        let (names, types) = (
+            operands.iter().map(|value| &value.name).join(", "),
+            operands.iter().map(|value| value.ty()).join(", "),
+        );
         self.define(shape, "f32", &format!("\"tfl.{name}\"({names}) {{{attributes}}} : ({types}) ->"))
     }
 
-    fn constant(&mut self, shape: &[usize], element: &'static str, words: impl Iterator<Item = u32>) -> Value {
+    fn constant(
+        &mut self,
+        shape: &[usize],
+        element: &'static str,
+        words: impl Iterator<Item = u32>,
+    ) -> Value {
         let hex = words.map(|word| format!("{:08X}", word.swap_bytes())).join("");
         self.define(shape, element, &format!("arith.constant dense<\"0x{hex}\"> :"))
     }
@@ -93,7 +106,11 @@ impl Graph {
     fn weights(&mut self, shape: &[usize], scale: f32) -> Value {
         let mut rng = self.rng.fork();
         let weight = move || (0.3 + 1.2 * rng.f32()) * if rng.bool() { scale } else { -scale };
-        self.constant(shape, "f32", std::iter::repeat_with(weight).take(shape.iter().product()).map(f32::to_bits))
+        self.constant(
+            shape,
+            "f32",
+            std::iter::repeat_with(weight).take(shape.iter().product()).map(f32::to_bits),
+        )
     }
 
     fn activation(&mut self) -> String {
@@ -118,11 +135,12 @@ impl Graph {
     }
 
     fn clamp(&mut self, x: &Value) -> Value {
-        let (name, bounds) = match self.pick(&["relu", "relu6", "relu_n1_to_1", "maximum", "maximum", "minimum"]) {
-            "maximum" => ("maximum", [0.0, -1.0, -2.0]),
-            "minimum" => ("minimum", [6.0, 1.0, 3.0]),
-            named => return self.op(named, &[x], &x.shape, ""),
-        };
+        let (name, bounds) =
+            match self.pick(&["relu", "relu6", "relu_n1_to_1", "maximum", "maximum", "minimum"]) {
+                "maximum" => ("maximum", [0.0, -1.0, -2.0]),
+                "minimum" => ("minimum", [6.0, 1.0, 3.0]),
+                named => return self.op(named, &[x], &x.shape, ""),
+            };
         let bound = self.number(&bounds);
         self.either_order(name, x, &bound, "")
     }
@@ -152,9 +170,17 @@ impl Graph {
 
     fn dense(&mut self, x: &Value) -> Value {
         let units = self.rng.usize(3..5);
-        let (weights, bias) = (self.weights(&[units, x.channels()], (x.channels() as f32).sqrt().recip()), self.weights(&[units], 1.0));
+        let (weights, bias) = (
+            self.weights(&[units, x.channels()], (x.channels() as f32).sqrt().recip()),
+            self.weights(&[units], 1.0),
+        );
         let attributes = format!("{}, keep_num_dims = true, weights_format = \"DEFAULT\"", self.activation());
-        self.op("fully_connected", &[x, &weights, &bias], &[&x.shape[..x.shape.len() - 1], &[units]].concat(), &attributes)
+        self.op(
+            "fully_connected",
+            &[x, &weights, &bias],
+            &[&x.shape[..x.shape.len() - 1], &[units]].concat(),
+            &attributes,
+        )
     }
 
     fn window(&mut self, x: &Value) -> Value {
@@ -168,28 +194,38 @@ impl Graph {
         let (k, stride) = (self.pick(&[1, 3, 3]), self.pick(&[1, 1, 2]));
         let (padding, lost) = if h.min(w) >= k && self.rng.bool() { ("VALID", k - 1) } else { ("SAME", 0) };
         let (h, w) = ((h - lost).div_ceil(stride), (w - lost).div_ceil(stride));
-        let common = format!("{}, padding = \"{padding}\", stride_h = {stride} : i32, stride_w = {stride} : i32", self.activation());
-        let (name, filter, units, extra) = match self.pick(&["conv_2d", "conv_2d", "depthwise_conv_2d", "max_pool_2d", "average_pool_2d"]) {
-            name @ "conv_2d" => (name, [4, k, k, c], 4, ""),
-            name @ "depthwise_conv_2d" => (name, [1, k, k, c], c, ", depth_multiplier = 1 : i32"),
-            pool => {
-                let attributes = format!("{common}, filter_height = {k} : i32, filter_width = {k} : i32");
-                return self.op(pool, &[&x], &[n, h, w, c], &attributes);
-            }
-        };
+        let common = format!(
+            "{}, padding = \"{padding}\", stride_h = {stride} : i32, stride_w = {stride} : i32",
+            self.activation()
+        );
+        let (name, filter, units, extra) =
+            match self.pick(&["conv_2d", "conv_2d", "depthwise_conv_2d", "max_pool_2d", "average_pool_2d"]) {
+                name @ "conv_2d" => (name, [4, k, k, c], 4, ""),
+                name @ "depthwise_conv_2d" => (name, [1, k, k, c], c, ", depth_multiplier = 1 : i32"),
+                pool => {
+                    let attributes = format!("{common}, filter_height = {k} : i32, filter_width = {k} : i32");
+                    return self.op(pool, &[&x], &[n, h, w, c], &attributes);
+                }
+            };
         let (filter, bias) = (self.weights(&filter, 0.5 / k as f32), self.weights(&[units], 1.0));
         let attributes = format!("{common}, dilation_h_factor = 1 : i32, dilation_w_factor = 1 : i32{extra}");
         self.op(name, &[&x, &filter, &bias], &[n, h, w, units], &attributes)
     }
 
     fn join(&mut self, x: &Value) -> Value {
-        let alike = self.values.iter().rev().take(12).filter(|value| value.shape == x.shape).cloned().collect_vec();
+        let alike =
+            self.values.iter().rev().take(12).filter(|value| value.shape == x.shape).cloned().collect_vec();
         let other = &alike[self.rng.usize(..alike.len())];
         match self.rng.u8(0..4) {
             0 if x.shape.iter().product::<usize>() < 100 => {
                 let (axis, mut shape) = (self.rng.usize(..x.shape.len()), x.shape.clone());
                 shape[axis] *= 2;
-                self.op("concatenation", &[x, other], &shape, &format!("axis = {axis} : i32, fused_activation_function = \"NONE\""))
+                self.op(
+                    "concatenation",
+                    &[x, other],
+                    &shape,
+                    &format!("axis = {axis} : i32, fused_activation_function = \"NONE\""),
+                )
             }
             1 => self.op("maximum", &[x, other], &x.shape, ""),
             _ => self.op("add", &[x, other], &x.shape, "fused_activation_function = \"NONE\""),

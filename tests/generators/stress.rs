@@ -42,7 +42,11 @@ pub fn alternating_adds(adds: usize) -> String {
     let mut chain = Chain::new("i32");
     let mut sum = chain.argument();
     for index in 0..adds {
-        let term = if index % 2 == 0 { chain.argument() } else { chain.op(&format!("arith.constant {index} : i32")) };
+        let term = if index % 2 == 0 {
+            chain.argument()
+        } else {
+            chain.op(&format!("arith.constant {index} : i32"))
+        };
         sum = chain.arith("addi", &sum, &term);
     }
     chain.finish(&sum)
@@ -51,7 +55,8 @@ pub fn alternating_adds(adds: usize) -> String {
 /// A chain that no rule shortens, with `x * 1` after every op, so that there is something to do all along it.
 pub fn long_chain(ops: usize) -> String {
     let mut chain = Chain::new("i32");
-    let (mut value, a, b, one) = (chain.argument(), chain.argument(), chain.argument(), chain.op("arith.constant 1 : i32"));
+    let (mut value, a, b, one) =
+        (chain.argument(), chain.argument(), chain.argument(), chain.op("arith.constant 1 : i32"));
     for index in 0..ops {
         let (name, other) = [("addi", &a), ("muli", &one), ("xori", &b), ("muli", &one)][index % 4];
         value = chain.arith(name, &value, other);
@@ -97,10 +102,14 @@ pub fn residual_blocks(blocks: usize) -> String {
     let mut chain = Chain::new(ty);
     let mut x = chain.argument();
     for block in 0..blocks {
-        let mut constant = |ty: &str, offset: usize| chain.op(&format!("arith.constant dense<0.{}> : {ty}", 1000 + 3 * block + offset));
+        let mut constant = |ty: &str, offset: usize| {
+            chain.op(&format!("arith.constant dense<0.{}> : {ty}", 1000 + 3 * block + offset))
+        };
         let (w, s, t) = (constant(square, 0), constant(row, 1), constant(row, 2));
         let attributes = format!("{none}, keep_num_dims = false, weights_format = \"DEFAULT\"");
-        let y = chain.op(&format!("\"tfl.fully_connected\"({x}, {w}, {t}) {{{attributes}}} : ({ty}, {square}, {row}) -> {ty}"));
+        let y = chain.op(&format!(
+            "\"tfl.fully_connected\"({x}, {w}, {t}) {{{attributes}}} : ({ty}, {square}, {row}) -> {ty}"
+        ));
         let y = chain.op(&format!("\"tfl.mul\"({y}, {s}) {{{none}}} : ({ty}, {row}) -> {ty}"));
         let y = chain.op(&format!("\"tfl.add\"({y}, {t}) {{{none}}} : ({ty}, {row}) -> {ty}"));
         let y = chain.op(&format!("\"tfl.add\"({x}, {y}) {{{none}}} : ({ty}, {ty}) -> {ty}"));

@@ -46,8 +46,11 @@ fn results_are_well_formed_and_cost_no_more() {
 
 #[test]
 fn threads_do_not_change_the_output() {
-    let source: String = (0..40).map(|seed| random_tfl(seed, 15).replace("@main", &format!("@f{seed}"))).collect();
-    let on_threads = |threads| rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| optimize(&source).0);
+    let source: String =
+        (0..40).map(|seed| random_tfl(seed, 15).replace("@main", &format!("@f{seed}"))).collect();
+    let on_threads = |threads| {
+        rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| optimize(&source).0)
+    };
     assert_eq!(on_threads(1), on_threads(4));
 }
 

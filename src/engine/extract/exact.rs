@@ -18,7 +18,8 @@ fn optimum(problem: &Problem) -> u64 {
     let mut cycles: Vec<Vec<u32>> = Vec::new();
     loop {
         let mut variables = ProblemVariables::new();
-        let chosen: Vec<Variable> = problem.nodes.iter().map(|_| variables.add(variable().binary())).collect();
+        let chosen: Vec<Variable> =
+            problem.nodes.iter().map(|_| variables.add(variable().binary())).collect();
         let count = |nodes: &[u32]| nodes.iter().map(|&node| chosen[node as usize]).sum::<Expression>();
         let run_time = |node: u32| problem.run_time((node as usize).into());
         let members = || classes.clone().flat_map(|class| problem.members.get(class)).copied();
@@ -30,7 +31,9 @@ fn optimum(problem: &Problem) -> u64 {
         }
         for node in members() {
             for &operand in problem.operands.get(node) {
-                model.add_constraint(constraint!(count(problem.members.get(operand)) >= chosen[node as usize]));
+                model.add_constraint(constraint!(
+                    count(problem.members.get(operand)) >= chosen[node as usize]
+                ));
             }
         }
         for cycle in &cycles {
@@ -51,7 +54,8 @@ fn cycle_from(problem: &Problem, chosen: &[u32], class: u32, path: &mut Vec<u32>
         return Some(path[start..].to_vec());
     }
     path.push(node);
-    let cycle = problem.operands.get(node).iter().find_map(|&operand| cycle_from(problem, chosen, operand, path));
+    let cycle =
+        problem.operands.get(node).iter().find_map(|&operand| cycle_from(problem, chosen, operand, path));
     path.pop();
     cycle
 }
@@ -63,13 +67,19 @@ fn ratios(seeds: u64, steps: usize) -> Vec<f64> {
     let ratio = |seed| {
         let module = text::parse(&random_tfl::random_tfl(seed, steps), "random.mlir").unwrap();
         let block = module.blocks_of(module[module.body()].ops()[0]).next().unwrap();
-        let mut uses = Uses { counts: vec![0; module.value_count()], escapes: vec![false; module.value_count()] };
-        module[block].ops().iter().flat_map(|&op| &module[op].operands).for_each(|value| uses.counts[value.index()] += 1);
+        let mut uses =
+            Uses { counts: vec![0; module.value_count()], escapes: vec![false; module.value_count()] };
+        module[block]
+            .ops()
+            .iter()
+            .flat_map(|&op| &module[op].operands)
+            .for_each(|value| uses.counts[value.index()] += 1);
         let mut graph = Graph::new(&rules);
         let loaded = load::load(&mut graph, &module, block, &uses).unwrap();
         graph.finish_saturation();
         (graph.nodes.len() <= MAX_NODES).then(|| {
-            let (ours, best) = (super::extract(&graph, &loaded).cost, optimum(&Problem::new(&graph, &loaded)));
+            let (ours, best) =
+                (super::extract(&graph, &loaded).cost, optimum(&Problem::new(&graph, &loaded)));
             assert!(ours >= best, "seed {seed}: {ours} is below the optimum, {best}");
             if ours == best { 1.0 } else { ours as f64 / best as f64 }
         })
@@ -89,6 +99,10 @@ fn local_search_comes_close_to_the_optimum() {
 fn measure_against_the_optimum() {
     let ratios = ratios(500, 14);
     let optimal = ratios.iter().filter(|&&ratio| ratio == 1.0).count();
-    let (mean, worst) = (ratios.iter().sum::<f64>() / ratios.len() as f64, ratios.iter().copied().fold(1.0, f64::max));
-    println!("extraction is optimal on {optimal} of {} graphs; cost over the optimum: mean {mean:.4}, worst {worst:.3}", ratios.len());
+    let (mean, worst) =
+        (ratios.iter().sum::<f64>() / ratios.len() as f64, ratios.iter().copied().fold(1.0, f64::max));
+    println!(
+        "extraction is optimal on {optimal} of {} graphs; cost over the optimum: mean {mean:.4}, worst {worst:.3}",
+        ratios.len()
+    );
 }

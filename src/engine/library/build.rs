@@ -72,7 +72,10 @@ impl Library {
                 Vec::from(floats.map(|kind| (format!("{kind:?}").to_lowercase(), Type::float(kind))));
             types.extend([32, 64, 1, 8, 16, 4].map(|width| (format!("i{width}"), Type::integer(width))));
             types.extend([8, 16, 32, 64].map(|width| (format!("ui{width}"), unsigned(width))));
-            types.extend([("index", TypeKind::Index), ("no_type", TypeKind::None)].map(|(name, kind)| (name.into(), Type::new(kind))));
+            types.extend(
+                [("index", TypeKind::Index), ("no_type", TypeKind::None)]
+                    .map(|(name, kind)| (name.into(), Type::new(kind))),
+            );
             types
         });
         TYPES.iter().find(|(known, _)| known == name).map(|(_, ty)| Value::Type(*ty))
