@@ -85,6 +85,8 @@ pub struct Op {
     pub means: Option<FunctionId>,
     /// The loosest class of rule that may rewrite it, from its attributes alone.
     pub precision: Option<FunctionId>,
+    /// Whether its result tells if an operand is NaN or infinite, from its attributes alone.
+    pub inspects: Option<FunctionId>,
     /// Its assembly format.
     pub format: Option<Format>,
 }

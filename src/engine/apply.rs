@@ -26,6 +26,7 @@ struct Builder<'p> {
     /// An op of the dialect that new constants belong to.
     user: OpId,
     placement: Dictionary,
+    is_inspected: bool,
     built: SmallVec<[(&'p Term, Id); 2]>,
     new_nodes: u64,
 }
@@ -40,6 +41,7 @@ impl Graph<'_> {
             site,
             user: head.op,
             placement: info.placement.clone(),
+            is_inspected: proposal.matched.iter().any(|node| vet::head(self, node.id).0.is_inspected),
             built: SmallVec::new(),
             new_nodes: 0,
         };
@@ -155,6 +157,7 @@ impl Graph<'_> {
             attributes: vec![Value::Int(index as i64)],
             discardable: Dictionary::default(),
             ty,
+            is_inspected: false,
         };
         let head = self.intern_head(head);
         self.add_op(head, Operands::from_slice(&[op]), known, site)
@@ -219,8 +222,13 @@ impl<'p> Builder<'p> {
     ) -> Option<Id> {
         let operands =
             term.operands.iter().map(|operand| self.value(graph, operand)).collect::<Option<_>>()?;
-        let head =
-            graph.intern_head(Head { op: term.op, attributes: term.attributes.clone(), discardable, ty });
+        let head = graph.intern_head(Head {
+            op: term.op,
+            attributes: term.attributes.clone(),
+            discardable,
+            ty,
+            is_inspected: self.is_inspected,
+        });
         let added = graph.add_op(head, operands, known, self.site);
         self.built.push((term, added.0));
         Some(self.settle(graph, added))

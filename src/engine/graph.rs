@@ -70,6 +70,8 @@ pub struct Head {
     pub discardable: Dictionary,
     /// The result type as the IR spells it; a tuple for an op with several results.
     pub ty: Type,
+    /// The program may be testing its result for NaN, so it is rewritten exactly or not at all.
+    pub is_inspected: bool,
 }
 
 pub struct HeadInfo {
@@ -249,7 +251,13 @@ impl<'a> Graph<'a> {
                 .filter(|(name, _)| is_placement(name))
                 .cloned()
                 .collect(),
-            precision: self.rules.precision.or(own).or(usual).unwrap_or_default(),
+            precision: self
+                .rules
+                .precision
+                .or(own)
+                .or(usual)
+                .filter(|_| !head.is_inspected)
+                .unwrap_or_default(),
         };
         self.heads.insert_full(head, info).0 as u32
     }

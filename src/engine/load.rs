@@ -7,20 +7,12 @@ use smallvec::SmallVec;
 
 use super::graph::{Constant, Graph, Head, Label, Operands, Original, Site, State};
 use super::matcher::Matched;
-use super::{Application, attributes, shape};
+use super::{Application, Uses, attributes, shape};
 use crate::eval::Value;
 use crate::ir::{self, BlockId, Dictionary, Module, Type, TypeKind, ValueId, ValueOwner};
 
 /// How many levels of ops from outside the block rules can see.
 const OUTSIDE_DEPTH: usize = 3;
-
-/// How the values of a module are used.
-pub struct Uses {
-    /// By value: the number of uses.
-    pub counts: Vec<u32>,
-    /// By value: whether a block other than its own uses it.
-    pub escapes: Vec<bool>,
-}
 
 /// A block, in terms of the e-graph.
 pub struct Loaded {
@@ -70,6 +62,7 @@ struct Described {
     op: OpId,
     attributes: Vec<Value>,
     discardable: Dictionary,
+    is_inspected: bool,
 }
 
 impl Loader<'_, '_> {
@@ -77,7 +70,7 @@ impl Loader<'_, '_> {
         let op = &self.module[id];
         let operands: Operands =
             op.operands.iter().map(|&operand| self.value(operand, OUTSIDE_DEPTH)).collect::<Option<_>>()?;
-        let Some(described) = self.describe(op) else {
+        let Some(described) = self.describe(id) else {
             self.site.barrier = self.site.position;
             self.loaded.roots.extend(operands);
             self.loaded.ops.push(None);
@@ -129,7 +122,8 @@ impl Loader<'_, '_> {
         }
     }
 
-    fn describe(&self, op: &ir::Op) -> Option<Described> {
+    fn describe(&self, source: ir::OpId) -> Option<Described> {
+        let op = &self.module[source];
         let id = self.graph.library.find_op(op.name)?;
         let declaration = self.graph.library.op(id);
         let results = op.results().len();
@@ -138,7 +132,12 @@ impl Loader<'_, '_> {
         (declaration.pure && is_plain && has_its_results && declaration.takes(op.operands.len()))
             .then_some(())?;
         let (attributes, discardable) = attributes::read(declaration, op)?;
-        Some(Described { op: id, attributes, discardable })
+        Some(Described {
+            op: id,
+            attributes,
+            discardable,
+            is_inspected: self.uses.inspected.contains(&source),
+        })
     }
 
     /// The op's node, whether that is new, and the same for each result.
@@ -148,7 +147,7 @@ impl Loader<'_, '_> {
         described: Described,
         operands: Operands,
     ) -> (Id, bool, SmallVec<[(Id, bool); 1]>) {
-        let Described { op, attributes, discardable } = described;
+        let Described { op, attributes, discardable, is_inspected } = described;
         let graph = &mut *self.graph;
         let declaration = graph.library.op(op);
         let written: SmallVec<[Type; 1]> = source.results().map(|result| self.module.ty(result)).collect();
@@ -184,7 +183,7 @@ impl Loader<'_, '_> {
 
         let is_single = declaration.has_one_result();
         let ty = if is_single { written[0] } else { Type::new(TypeKind::Tuple(written.as_slice().into())) };
-        let head = graph.intern_head(Head { op, attributes, discardable, ty });
+        let head = graph.intern_head(Head { op, attributes, discardable, ty, is_inspected });
         let (node, is_new) = graph.add_op(head, operands, if is_single { known(0) } else { ty }, self.site);
         if is_new && !is_regular {
             graph.info_mut(node).state = State::Hidden;
@@ -217,7 +216,7 @@ impl Loader<'_, '_> {
         let source = &self.module[op];
         let site = std::mem::take(&mut self.site);
         let is_wanted = source.results().len() == 1 && (depth > 0 || source.operands.is_empty());
-        let node = self.describe(source).filter(|_| is_wanted).and_then(|described| {
+        let node = self.describe(op).filter(|_| is_wanted).and_then(|described| {
             let operands = source
                 .operands
                 .iter()

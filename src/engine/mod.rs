@@ -20,6 +20,7 @@ mod rule_index;
 pub mod runtime;
 mod saturate;
 mod shape;
+mod uses;
 mod vet;
 
 use std::time::Instant;
@@ -27,9 +28,9 @@ use std::time::Instant;
 pub use elaborate::Edit;
 pub(crate) use library::Application;
 pub use library::{Library, Native, UnknownRule};
-pub use load::Uses;
 pub use report::{Contribution, RuleCounts, Stop, Tally};
 pub use rule_index::RuleIndex;
+pub use uses::Uses;
 
 use crate::ir::{BlockId, Module};
 use graph::Graph;

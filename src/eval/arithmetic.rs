@@ -73,10 +73,7 @@ impl Binary {
     pub fn compute(self, a: &Tensor, b: &Tensor) -> Option<Tensor> {
         match (Format::of(a.ty())?, self) {
             (Format::Int(format), _) => map([a, b], a.ty().element(), |[a, b]| self.on_bits(format, a, b)),
-            // Weights take this way, so it gets a loop of its own.
-            (Format::Float(FloatFormat::F32), Self::Mul) => {
-                map_floats([a, b], FloatFormat::F32, Hazard::Vanishing, |[a, b]| a * b)
-            }
+            _ if let Some(result) = super::single::compute(self, a, b) => Some(result),
             (Format::Float(format), _) => {
                 self.on_floats(1.0, 1.0)?;
                 let hazard = match self {

@@ -136,6 +136,12 @@ pub(super) fn reduce(x: &Tensor, axes: &[i64], how: &str) -> Option<Tensor> {
             let rank = shape.len();
             super::movement::slice(&order, &Axes::from_elem(0, rank), &shape, &Axes::from_elem(1, rank))
         }
+        ("sum", _)
+            if let Some((ty, count)) = plan(&shape, 1, &[x])
+                && let Some(totals) = super::single::add_up(x, &shape, count) =>
+        {
+            finish(Format::of(ty)?, ty, &totals, &[x])
+        }
         _ => with_total!(run(x, &shape, how)),
     }
 }

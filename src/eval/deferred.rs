@@ -9,7 +9,7 @@ use super::{Format, Tensor, movement};
 use crate::ir::{Elements, Type};
 
 /// Results with no more elements than this are computed at once.
-const EAGER_ELEMENTS: usize = 4096;
+const EAGER_ELEMENTS: usize = 1024;
 /// The most steps that reading one constant may take.
 const MAX_STEPS: usize = 24;
 
@@ -27,7 +27,7 @@ pub(super) enum Recipe {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Magnitudes {
     /// Of the elements that are not zero.
-    least: f64,
+    pub least: f64,
     pub greatest: f64,
     has_zero: bool,
 }

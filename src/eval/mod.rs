@@ -15,6 +15,7 @@ mod lists;
 mod movement;
 pub mod operators;
 mod shapes;
+mod single;
 mod tensor;
 mod value;
 

@@ -11,7 +11,8 @@ use crate::program::Function;
 use crate::syntax::ast::{self, Clause, ExprKind, Name};
 use crate::{Diagnostic, Type};
 
-const OP_CLAUSES: [&str; 16] = [
+const OP_CLAUSES: [&str; 17] = [
+    "inspects",
     "unfolded",
     "pure",
     "constant",
@@ -210,6 +211,7 @@ impl<'a> Checker<'a> {
                 }
                 "type" | "element" => (&mut op.result_type, per_result(Type::Type)),
                 "requires" => (&mut op.requires, Type::Bool),
+                "inspects" => (&mut op.inspects, Type::Bool),
                 "cost" => (&mut op.cost, Type::Int),
                 "means" => (&mut op.means, per_result(Type::Tensor)),
                 "precision" => (&mut op.precision, Type::Str),
@@ -239,8 +241,9 @@ impl<'a> Checker<'a> {
         }
 
         let mut parameters: Vec<(Name, Type)> = Vec::new();
+        let sees_operands = !matches!(name.as_str(), "precision" | "inspects");
         let operand = if name == "means" { Type::Tensor } else { Type::Value };
-        if name != "precision" {
+        if sees_operands {
             let ty = |count| if count == Count::Many { operand.clone().list() } else { operand.clone() };
             parameters.extend(source.operands.iter().map(|(name, count)| (name.clone(), ty(*count))));
         }
@@ -248,7 +251,7 @@ impl<'a> Checker<'a> {
         parameters.extend(
             attributes.map(|(source, checked)| (source.name.clone(), Type::of_attribute(&checked.kind))),
         );
-        if name != "precision" {
+        if sees_operands {
             let ty = if op.has_one_result() { Type::Type } else { Type::Type.list() };
             parameters.push((Name { text: "result".into(), span: *span }, ty));
         }

@@ -67,13 +67,8 @@ fn ratios(seeds: u64, steps: usize) -> Vec<f64> {
     let ratio = |seed| {
         let module = text::parse(&random_tfl::random_tfl(seed, steps), "random.mlir").unwrap();
         let block = module.blocks_of(module[module.body()].ops()[0]).next().unwrap();
-        let mut uses =
-            Uses { counts: vec![0; module.value_count()], escapes: vec![false; module.value_count()] };
-        module[block]
-            .ops()
-            .iter()
-            .flat_map(|&op| &module[op].operands)
-            .for_each(|value| uses.counts[value.index()] += 1);
+        let mut uses = Uses::default();
+        uses.count(&module, module.root(), &library);
         let mut graph = Graph::new(&rules);
         let loaded = load::load(&mut graph, &module, block, &uses).unwrap();
         graph.finish_saturation();

@@ -1,11 +1,11 @@
 //! Counting uses, and erasing the pure ops that have none.
 
 use crate::engine::{Library, Uses};
-use crate::ir::{BlockId, Module, OpId, ValueOwner};
+use crate::ir::{BlockId, Module, OpId};
 
-/// `blocks` are those of one unit, in the order of their schedule. Leaves `uses` right for their values.
-pub fn erase(module: &mut Module, blocks: &[BlockId], library: &Library, uses: &mut Uses) {
-    count(module, blocks, uses);
+/// `blocks` are those of `unit`, in the order of their schedule. Leaves `uses` right for their values.
+pub fn erase(module: &mut Module, unit: OpId, blocks: &[BlockId], library: &Library, uses: &mut Uses) {
+    uses.count(module, unit, library);
     for &block in blocks.iter().rev() {
         let ops = module[block].ops();
         let mut kept = Vec::with_capacity(ops.len());
@@ -32,25 +32,4 @@ fn is_pure(module: &Module, op: OpId, library: &Library) -> bool {
     let is_declared_pure =
         |op: OpId| library.declaration(module[op].name).is_some_and(|declaration| declaration.pure);
     module[op].successors.is_empty() && module.walk(op).all(is_declared_pure)
-}
-
-fn count(module: &Module, blocks: &[BlockId], uses: &mut Uses) {
-    uses.counts.resize(module.value_count(), 0);
-    uses.escapes.resize(module.value_count(), false);
-    let Some(unit) = blocks.first().and_then(|&entry| module[module[entry].parent()?].parent()) else {
-        return;
-    };
-    // Regions that are not rewritten, and unreachable blocks, use values too.
-    let ops: Vec<OpId> = module.walk(unit).skip(1).collect();
-    for result in ops.iter().flat_map(|&op| module[op].results()) {
-        (uses.counts[result.index()], uses.escapes[result.index()]) = (0, false);
-    }
-    for &op in &ops {
-        for &operand in &module[op].operands {
-            if let ValueOwner::Op(owner) = *module.owner(operand) {
-                uses.counts[operand.index()] += 1;
-                uses.escapes[operand.index()] |= module[owner].parent() != module[op].parent();
-            }
-        }
-    }
 }

@@ -25,7 +25,7 @@ pub fn rewrite(module: &mut Module, scopes: &[OpId], optimizer: &Optimizer, repo
     let mut units: Vec<OpId> =
         scopes.iter().flat_map(|&scope| schedule::units(module, scope, library)).collect();
     let mut replaced = Replacements::default();
-    let mut uses = Uses { counts: Vec::new(), escapes: Vec::new() };
+    let mut uses = Uses::default();
 
     for round in 1..=MAX_ROUNDS {
         report.rounds = report.rounds.max(round);
@@ -36,7 +36,7 @@ pub fn rewrite(module: &mut Module, scopes: &[OpId], optimizer: &Optimizer, repo
                 common::merge(module, unit, library, &mut replaced);
                 replaced.update(module, unit, &blocks);
             }
-            dead::erase(module, &blocks, library, &mut uses);
+            dead::erase(module, unit, &blocks, library, &mut uses);
             schedules.push(schedule::blocks(module, unit, library));
         }
 
@@ -68,7 +68,7 @@ pub fn rewrite(module: &mut Module, scopes: &[OpId], optimizer: &Optimizer, repo
 
         for unit in (0..units.len()).filter(|&unit| changed[unit]) {
             replaced.update(module, units[unit], &schedules[unit]);
-            dead::erase(module, &schedules[unit], library, &mut uses);
+            dead::erase(module, units[unit], &schedules[unit], library, &mut uses);
         }
         units =
             units.into_iter().zip(may_improve).filter_map(|(unit, again)| again.then_some(unit)).collect();
