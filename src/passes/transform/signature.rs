@@ -66,12 +66,14 @@ pub fn deduplicate_arguments(step: &mut Step) -> Result<Vec<Payload>, Error> {
 
 /// For each argument, the first one that gets the same value at every call.
 fn first_twins(module: &Module, function: Function, calls: &[OpId]) -> Vec<usize> {
-    let mut first = FxHashMap::default();
-    let twin = |(position, ty)| {
+    let (types, mut first) = (function.argument_types(module), FxHashMap::default());
+    let twin = |position: usize| {
         let passed = calls.iter().map(|&call| module[call].operands[position]).collect_vec();
-        *first.entry((ty, passed)).or_insert(position)
+        let twin = *first.entry(passed).or_insert(position);
+        // A tf call may pass one value for arguments of different types.
+        if types[twin] == types[position] { twin } else { position }
     };
-    function.argument_types(module).iter().enumerate().map(twin).collect()
+    (0..types.len()).map(twin).collect()
 }
 
 fn target(step: &Step) -> Result<(SymbolTable, Function), Error> {

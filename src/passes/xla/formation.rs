@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{CLUSTER, CLUSTER_RETURN, OUTLINED_NAME, inherited_attributes};
+use super::{CLUSTER, CLUSTER_FUNC, CLUSTER_RETURN, OUTLINED_NAME, inherited_attributes};
 use crate::ir::{Attribute, Error, Function, Module, Op, OpId, SymbolTable};
 use crate::passes::call::{Replacements, is_partitioned_call, required_function, result_types};
 use crate::passes::noinline;
@@ -37,7 +37,7 @@ fn outer_calls(module: &Module, table: &SymbolTable) -> Vec<OpId> {
             if is_partitioned_call(&module[op]) {
                 calls.push(op);
             }
-            if !(is_partitioned_call(&module[op]) && must_compile(&module[op])) && !is_launch(&module[op]) {
+            if !runs_compiled_code(&module[op]) {
                 let referenced =
                     module[op].symbol_references().into_iter().filter_map(|name| table.lookup(name));
                 pending.extend(referenced.filter(|&function| seen.insert(function)));
@@ -51,8 +51,8 @@ fn must_compile(call: &Op) -> bool {
     call.attribute("_xla_compile_device_type").is_some()
 }
 
-fn is_launch(op: &Op) -> bool {
-    op.name == super::CLUSTER_FUNC || op.name == "tf.XlaLaunch"
+fn runs_compiled_code(op: &Op) -> bool {
+    (is_partitioned_call(op) && must_compile(op)) || op.name == CLUSTER_FUNC || op.name == "tf.XlaLaunch"
 }
 
 fn is_in_cluster(module: &Module, op: OpId) -> bool {
