@@ -71,6 +71,8 @@ pub struct Op {
     pub traps: bool,
     /// It stays even if its operands are constants, since they are the smaller form.
     pub unfolded: bool,
+    /// A constant op that stores a splat as one element.
+    pub compact: bool,
     /// Its regions cannot use outer values.
     pub isolated: bool,
     /// Its regions must stay as they are.

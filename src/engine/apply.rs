@@ -29,6 +29,8 @@ struct Builder<'p> {
     is_inspected: bool,
     built: SmallVec<[(&'p Term, Id); 2]>,
     new_nodes: u64,
+    /// What was built may be defined where the match is poison, by this rule or by those that normalized it.
+    refines: bool,
 }
 
 impl Graph<'_> {
@@ -44,6 +46,7 @@ impl Graph<'_> {
             is_inspected: proposal.matched.iter().any(|node| vet::head(self, node.id).0.is_inspected),
             built: SmallVec::new(),
             new_nodes: 0,
+            refines: proposal.refines,
         };
 
         for (root, replacement) in &proposal.replacements {
@@ -55,14 +58,19 @@ impl Graph<'_> {
                 && class.parents().len() == 0
                 && self.egraph.find(new) != class.id;
             let state = match proposal.root_becomes {
-                _ if self.tensor(new).is_some() => self.state_beside_constant(new, is_alone),
-                State::Dead if !is_alone => continue,
+                _ if self.tensor(new).is_some() => match self.state_beside_constant(new, is_alone) {
+                    State::Open if builder.refines => State::Hidden,
+                    state => state,
+                },
+                _ if builder.refines && is_alone => State::Dead,
+                _ if builder.refines => continue,
                 State::Superseded if self.egraph.find(new) == class.id => State::Open,
                 State::Superseded if !is_alone => State::Hidden,
                 state => state,
             };
             self.made_choices |= state == State::Open;
-            self.info_mut(*root).state = state;
+            let info = self.info_mut(*root);
+            (info.state, info.is_refined) = (state, builder.refines);
             self.merge(*root, new, firing);
         }
         let counts = self.tally.rules.entry(proposal.rule).or_default();
@@ -71,7 +79,7 @@ impl Graph<'_> {
     }
 
     fn state_beside_constant(&self, constant: Id, is_alone: bool) -> State {
-        match self.tensor(constant).is_some_and(|tensor| tensor.byte_size() <= SMALL_CONSTANT) {
+        match self.is_small_constant(constant) {
             true if is_alone => State::Dead,
             true => State::Hidden,
             false => State::Open,
@@ -131,7 +139,11 @@ impl Graph<'_> {
             if let TypeKind::Tuple(results) = ty.kind() { results } else { std::slice::from_ref(&known) };
         let room = tensors().map(Tensor::byte_size).fold(MAX_EXPANSION, u64::saturating_add);
         let bytes = |ty: &Type| ty.element_count()?.checked_mul(ty.element().byte_width()? as u64);
-        if results.iter().filter_map(bytes).fold(0, u64::saturating_add) > room {
+        let holder = self.library.dialect(*op)?.constant?;
+        let stays_splat = declaration.elementwise
+            && self.library.op(holder).compact
+            && tensors().all(|tensor| tensor.splat().is_some());
+        if results.iter().filter_map(bytes).fold(0, u64::saturating_add) > room && !stays_splat {
             return None;
         }
 
@@ -247,6 +259,7 @@ impl<'p> Builder<'p> {
             self.new_nodes += 1;
             graph.normalize(id);
         }
+        self.refines |= graph.info(id).is_refined;
         id
     }
 }

@@ -53,7 +53,7 @@ pub fn node_cost(graph: &Graph, id: Id) -> u64 {
 pub fn stored_bytes(graph: &Graph, id: Id) -> u64 {
     match graph.node(id).label {
         Label::Constant(_) if matches!(graph.info(id).original, Some(Original::Outside(_))) => 0,
-        Label::Constant(constant) => graph.constant(constant).0.tensor.byte_size().min(MAX_COST as u64),
+        Label::Constant(constant) => graph.constant_bytes(constant).min(MAX_COST as u64),
         _ => 0,
     }
 }

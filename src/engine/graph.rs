@@ -12,6 +12,7 @@ use isomer_lang::catalog::{self, OpId, Precision, RESULT, Role};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
+use super::apply::SMALL_CONSTANT;
 use super::provenance::Provenance;
 use super::report::Tally;
 use super::rule_index::{ANYTHING, CONSTANT, Kinds, RuleIndex, kind_of};
@@ -111,6 +112,8 @@ pub struct NodeInfo {
     /// The op of the input that it is.
     pub original: Option<Original>,
     pub state: State,
+    /// The rest of its class may be defined where it is poison.
+    pub is_refined: bool,
     pub numbers: Numbers,
     /// If it waits to be matched again, the depth of the nearest change below it.
     pub waiting: Option<u8>,
@@ -209,6 +212,17 @@ impl<'a> Graph<'a> {
 
     pub fn tensor(&self, class: Id) -> Option<&Tensor> {
         self.facts(class).constant.map(|constant| &self.constant(constant).0.tensor)
+    }
+
+    /// The bytes that a place in [`Graph::constants`] takes in a program.
+    pub fn constant_bytes(&self, constant: u32) -> u64 {
+        let (Constant { tensor, .. }, &holder) = self.constant(constant);
+        self.library.stored_bytes(holder, tensor)
+    }
+
+    /// Whether the class is a constant that is always better than the ops that compute it.
+    pub fn is_small_constant(&self, class: Id) -> bool {
+        self.facts(class).constant.is_some_and(|constant| self.constant_bytes(constant) <= SMALL_CONSTANT)
     }
 
     /// The class as rules see it.
@@ -358,7 +372,7 @@ impl<'a> Graph<'a> {
 
 impl NodeInfo {
     fn new(site: Site, ready: u32, numbers: Numbers) -> Self {
-        Self { site, ready, original: None, state: State::Open, numbers, waiting: None }
+        Self { site, ready, original: None, state: State::Open, is_refined: false, numbers, waiting: None }
     }
 
     pub fn is_visible(&self) -> bool {

@@ -204,8 +204,7 @@ impl Graph<'_> {
 
     fn enqueue_users(&mut self, class: Id, depth: u8) {
         let class = &self.egraph[class];
-        let is_small_constant =
-            self.tensor(class.id).is_some_and(|tensor| tensor.byte_size() <= super::apply::SMALL_CONSTANT);
+        let is_small_constant = self.is_small_constant(class.id);
         if usize::from(depth) > self.rules.max_depth + 1 || is_small_constant || self.agenda.steps < 0 {
             return;
         }

@@ -22,6 +22,8 @@ pub struct Proposal {
     pub matched: SmallVec<[Matched; 4]>,
     pub replacements: Replacements,
     pub root_becomes: State,
+    /// The replacement may be defined where the match is poison.
+    pub refines: bool,
 }
 
 /// Why a match adds nothing.
@@ -133,7 +135,13 @@ pub fn vet(
         State::Open
     };
     drop(parts);
-    Ok(Proposal { rule: matcher.rule.get(), matched, replacements, root_becomes })
+    Ok(Proposal {
+        rule: matcher.rule.get(),
+        matched,
+        replacements,
+        root_becomes,
+        refines: drops_flags || drops_value,
+    })
 }
 
 pub fn head<'g>(graph: &'g Graph, node: Id) -> (&'g Head, &'g HeadInfo) {

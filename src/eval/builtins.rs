@@ -4,7 +4,7 @@ use super::arithmetic::{self, Binary, Hazard, map_ints, real};
 use super::elementwise::{self, plain};
 use super::lists::{self, numbers};
 use super::{Value, contract, conversion, movement, operators, shapes};
-use crate::ir::{DYNAMIC, Signedness, Type, TypeKind};
+use crate::ir::{DYNAMIC, Name, Signedness, Type, TypeKind};
 
 /// A builtin that takes its arguments as a slice.
 pub type Builtin = fn(&[Value]) -> Option<Value>;
@@ -70,6 +70,11 @@ builtins! {
     product(items) = items.items()?.iter().try_fold(Value::Int(1), |total, item| operators::mul(&total, item))?;
     all(items) = !lists::has_truth(items, false)?;
     any(items) = lists::has_truth(items, true)?;
+    words(text) = text.str()?.split(',').map(|word| Value::Str(word.trim())).collect::<Value>();
+    listed(words) = {
+        let words: Vec<&str> = words.items()?.iter().map(Value::str).collect::<Option<_>>()?;
+        Value::Str(Name::from(words.join(",")).as_str())
+    };
 
     is_constant(x) = x.tensor().is_some();
     constant(x) = x.tensor()?.clone();

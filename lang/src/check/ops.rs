@@ -11,8 +11,9 @@ use crate::program::Function;
 use crate::syntax::ast::{self, Clause, ExprKind, Name};
 use crate::{Diagnostic, Type};
 
-const OP_CLAUSES: [&str; 17] = [
+const OP_CLAUSES: [&str; 18] = [
     "inspects",
+    "compact",
     "unfolded",
     "pure",
     "constant",
@@ -92,6 +93,7 @@ impl<'a> Checker<'a> {
             "constant" => &mut op.constant,
             "elementwise" => &mut op.elementwise,
             "traps" => &mut op.traps,
+            "compact" => &mut op.compact,
             "unfolded" => &mut op.unfolded,
             "isolated" => &mut op.isolated,
             "sealed" => &mut op.sealed,

@@ -144,6 +144,12 @@ impl Library {
             .then_some(op)
     }
 
+    /// The bytes that `tensor` takes in the constant op `holder`.
+    pub(crate) fn stored_bytes(&self, holder: OpId, tensor: &Tensor) -> u64 {
+        let splat = self.op(holder).compact.then(|| tensor.splat()).flatten();
+        splat.as_ref().unwrap_or(tensor).byte_size()
+    }
+
     pub(crate) fn constant_attributes(&self, op: OpId, tensor: &Tensor) -> Vec<Value> {
         let others = self.op(op).attributes[1..]
             .iter()
