@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 from flatbuffers import flexbuffers
 
-from flatbuffer import Graph, behaviour, calls, convert, export, load, parse, plain, table, unpack
+from flatbuffer import TYPES, Graph, behaviour, calls, convert, export, load, parse, plain, table, unpack
 
 RNG = np.random.default_rng(1)
 
@@ -120,8 +120,9 @@ def quantized(kind: str, bias: str, low: int) -> bytes:
     x = g.input([1, 3, 3, 2], kind, **scaled(0.02, zeroPoint=[low], min=[-1.0], max=[1.0]))
     kernel = g.constant(RNG.integers(-127, 127, (2, 1, 1, 2)), "int8", **scaled(0.01, 0.02))
     offsets = g.constant([100, -50], bias, **scaled(0.0002, 0.0004))
-    options = table("Conv2DOptions", strideW=1, strideH=1)
+    options = table("Conv2DOptions", strideW=1, strideH=1, quantizedBiasType=TYPES[bias])
     y = g.op("CONV_2D", [x, kernel, offsets], g.tensor([1, 3, 3, 2], kind, **scaled(0.1)), options=options)
+    y = g.op("ADD", [x, y], g.tensor([1, 3, 3, 2], kind, **scaled(0.2)), options=table("AddOptions", potScaleInt16=False))
     return g.returns(y).pack()
 
 
@@ -235,11 +236,13 @@ MODELS: dict[str, Callable[[], bytes]] = {
 def annotations(file: bytes) -> dict[str, Any]:
     """What a model says that running it does not show."""
     model = unpack(file)
+    # That one rises if the input understates its operators' versions.
+    metadata = [it for it in model.metadata or [] if it.name != b"min_runtime_version"]
     composites = [op.builtinOptions2 for graph in model.subgraphs for op in graph.operators]
     found = {
         "description": model.description or b"",
         "graphs": [graph.name or b"" for graph in model.subgraphs],
-        "metadata": {it.name: bytes(model.buffers[it.buffer].data) for it in model.metadata or []},
+        "metadata": {it.name: bytes(model.buffers[it.buffer].data) for it in metadata},
         "unnamed": [bytes(model.buffers[index].data) for index in plain(model.metadataBuffer) or []],
         "signatures": [[port.name for port in it.inputs + it.outputs] for it in model.signatureDefs or []],
         "by offset": any(buffer.offset for buffer in model.buffers),

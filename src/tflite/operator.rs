@@ -87,8 +87,7 @@ pub fn spell(operator: &Operator, options: &Dictionary, graph: &Graph) -> Option
     if !builtin.in_dialect || !is_plain || operator.after.is_some() || operator.mutating_inputs.contains(&1) {
         return None;
     }
-    let element = |index: Option<&i64>| graph.tensor(*index?).map(|tensor| tensor.element);
-    let (input, result) = (element(operator.inputs.first()), element(operator.outputs.last()));
+    let result = operator.outputs.last().and_then(|&index| Some(graph.tensor(index)?.element));
     let (mut properties, mut inert) = (Dictionary::default(), Dictionary::default());
     for field in builtin.fields {
         let (name, Some(value)) = (attribute_name(field), options.get(field.name)) else {
@@ -104,7 +103,7 @@ pub fn spell(operator: &Operator, options: &Dictionary, graph: &Graph) -> Option
             Role::Optional | Role::Unstated if field.is_default(value) => {}
             Role::Required | Role::Defaulted | Role::Optional => properties.set(name, value.clone()),
             Role::ResultType if field.number(value) == result.map(|element| element as i64) => {}
-            Role::Unstated if is_inert(field, value, input) => inert.set(name, value.clone()),
+            Role::Unstated if is_inert(field, value, operator, graph) => inert.set(name, value.clone()),
             Role::ResultType | Role::Unstated => return None,
         }
     }
@@ -148,13 +147,20 @@ pub fn is_basic_lstm(operator: &Operator) -> bool {
     })
 }
 
-/// Whether the kernel computes the same without this value, for a first operand of `input`s.
-fn is_inert(field: &Field, value: &Attribute, input: Option<Element>) -> bool {
+/// Whether the kernel of `operator` computes the same without this value.
+fn is_inert(field: &Field, value: &Attribute, operator: &Operator, graph: &Graph) -> bool {
+    let operand = |position: usize| graph.tensor(*operator.inputs.get(position)?);
+    let is = |position, element| operand(position).is_some_and(|tensor| tensor.element == element);
+    let has_odd_scale = |position| {
+        let scale = operand(position).and_then(|tensor| tensor.quantization.scales.first());
+        scale.is_some_and(|&scale| (0.51..0.99).contains(&libm::frexpf(scale).0))
+    };
+    let says = |element| field.number(value) == Some(element as i64);
     match field.name {
-        "pot_scale_int16" => input != Some(Element::I16),
-        "quantized_bias_type" => {
-            input == Some(Element::I8) && field.number(value) == Some(Element::I32 as i64)
-        }
+        // It picks another kernel only for 16 bits, and only if all scales are powers of two.
+        "pot_scale_int16" => !is(0, Element::I16) || has_odd_scale(0) || has_odd_scale(1),
+        "quantized_bias_type" if says(Element::I64) => operator.builtin.bias().is_some_and(|at| is(at, Element::I64)),
+        "quantized_bias_type" => says(Element::I32) && is(0, Element::I8),
         "in_data_type" | "out_data_type" | "new_shape" | "validate_indices" => true,
         _ => false,
     }

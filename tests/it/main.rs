@@ -11,3 +11,4 @@ mod text;
 mod random_tfl;
 #[path = "../generators/stress.rs"]
 mod stress;
+mod tflite;
