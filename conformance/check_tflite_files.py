@@ -30,7 +30,9 @@ def scaled(*scales: float, **fields: Any) -> dict[str, Any]:
 
 def dense(graph: Graph, x: int, rows: int, columns: int) -> int:
     inputs = [x, weights(graph, rows, columns), -1]
-    return graph.op("FULLY_CONNECTED", inputs, graph.tensor([1, rows]), options=table("FullyConnectedOptions"))
+    return graph.op(
+        "FULLY_CONNECTED", inputs, graph.tensor([1, rows]), options=table("FullyConnectedOptions")
+    )
 
 
 def perceptron() -> Graph:
@@ -122,23 +124,35 @@ def quantized(kind: str, bias: str, low: int) -> bytes:
     offsets = g.constant([100, -50], bias, **scaled(0.0002, 0.0004))
     options = table("Conv2DOptions", strideW=1, strideH=1, quantizedBiasType=TYPES[bias])
     y = g.op("CONV_2D", [x, kernel, offsets], g.tensor([1, 3, 3, 2], kind, **scaled(0.1)), options=options)
-    y = g.op("ADD", [x, y], g.tensor([1, 3, 3, 2], kind, **scaled(0.2)), options=table("AddOptions", potScaleInt16=False))
+    y = g.op(
+        "ADD",
+        [x, y],
+        g.tensor([1, 3, 3, 2], kind, **scaled(0.2)),
+        options=table("AddOptions", potScaleInt16=False),
+    )
     return g.returns(y).pack()
 
 
 def nibbles() -> bytes:
     g = Graph()
-    tables = [g.tensor([5], "int4", buffer=g.buffer(data), **scaled(0.5)) for data in (b"\x21\xf8\x07", b"\x99\x99\x09")]
+    tables = [
+        g.tensor([5], "int4", buffer=g.buffer(data), **scaled(0.5))
+        for data in (b"\x21\xf8\x07", b"\x99\x99\x09")
+    ]
     return g.returns(*(g.op("DEQUANTIZE", [it], g.tensor([5])) for it in tables)).pack()
 
 
 def blockwise() -> bytes:
     g = Graph()
-    details = table("BlockwiseQuantization", scales=g.constant(RNG.random((4, 2)), "float16"), zeroPoints=-1, blockSize=32)
+    details = table(
+        "BlockwiseQuantization", scales=g.constant(RNG.random((4, 2)), "float16"), zeroPoints=-1, blockSize=32
+    )
     quantization = table("QuantizationParameters", detailsType=2, details=details)
     kernel = g.tensor([4, 64], "int4", buffer=g.buffer(RNG.bytes(128)), quantization=quantization)
     options = table("FullyConnectedOptions")
-    return g.returns(g.op("FULLY_CONNECTED", [g.input([1, 64]), kernel, -1], g.tensor([1, 4]), options=options)).pack()
+    return g.returns(
+        g.op("FULLY_CONNECTED", [g.input([1, 64]), kernel, -1], g.tensor([1, 4]), options=options)
+    ).pack()
 
 
 def strings() -> bytes:
@@ -152,7 +166,12 @@ def strings() -> bytes:
 
 def custom() -> bytes:
     g = Graph()
-    options = {"max_detections": 2, "max_classes_per_detection": 1, "num_classes": 2, "nms_score_threshold": 0.0}
+    options = {
+        "max_detections": 2,
+        "max_classes_per_detection": 1,
+        "num_classes": 2,
+        "nms_score_threshold": 0.0,
+    }
     options |= {"nms_iou_threshold": 0.5, "y_scale": 10.0, "x_scale": 10.0, "h_scale": 5.0, "w_scale": 5.0}
     inputs = [g.input([1, 6, 4]), g.input([1, 6, 3]), g.constant([[i, i, 1, 1] for i in range(6)])]
     results = [g.tensor(shape) for shape in ([1, 2, 4], [1, 2], [1, 2], [1])]
@@ -220,11 +239,16 @@ def offset_buffers() -> bytes:
 
 
 MODELS: dict[str, Callable[[], bytes]] = {
-    **{make.__name__: make for make in (loop, branches, resources, recurrent_state, sparse, nibbles, blockwise)},
+    **{
+        make.__name__: make
+        for make in (loop, branches, resources, recurrent_state, sparse, nibbles, blockwise)
+    },
     **{make.__name__: make for make in (strings, custom, composite, legacy, annotated, offset_buffers)},
     "lstm": lambda: lstm("LSTM", [1, 3], table("LSTMOptions", fusedActivationFunction=4, cellClip=2.0)),
     "sequence_lstm": lambda: lstm(
-        "UNIDIRECTIONAL_SEQUENCE_LSTM", [1, 2, 3], table("UnidirectionalSequenceLSTMOptions", fusedActivationFunction=4)
+        "UNIDIRECTIONAL_SEQUENCE_LSTM",
+        [1, 2, 3],
+        table("UnidirectionalSequenceLSTMOptions", fusedActivationFunction=4),
     ),
     "int8": lambda: quantized("int8", "int32", -3),
     "int16": lambda: quantized("int16", "int64", 0),

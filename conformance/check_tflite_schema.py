@@ -73,7 +73,9 @@ def check_tables() -> None:
             assert stated[1].startswith(str(value)), (operator, field, line)
     before = unpack(file)
     for after in map(unpack, (convert(file, ".tflite"), convert(text, ".tflite"))):
-        for case, old, new in zip(names, before.subgraphs[0].operators, after.subgraphs[0].operators, strict=True):
+        for case, old, new in zip(
+            names, before.subgraphs[0].operators, after.subgraphs[0].operators, strict=True
+        ):
             codes = before.operatorCodes[old.opcodeIndex], after.operatorCodes[new.opcodeIndex]
             assert len({(code.builtinCode, code.deprecatedBuiltinCode) for code in codes}) == 1, case
             tags = [(it.builtinOptionsType, it.builtinOptions2Type) for it in (old, new)]
@@ -92,7 +94,10 @@ HALVED = (1, 2, 4, 2)
 SAMPLES: list[tuple[str, list[Any], tuple[int, ...], dict[str, Any]]] = [
     *((name, [ROW], ROW, {}) for name in UNARY.split()),
     *((name, [ROW, ROW], ROW, {}) for name in BINARY.split()),
-    *((name, [ROW, [1]], (2, 1), {"keepDims": True}) for name in ("MEAN", "SUM", "REDUCE_MAX", "REDUCE_PROD")),
+    *(
+        (name, [ROW, [1]], (2, 1), {"keepDims": True})
+        for name in ("MEAN", "SUM", "REDUCE_MAX", "REDUCE_PROD")
+    ),
     *((name, [(1, 1, 1, 2, 2), ROW], (1, 1, 1, 2, 2), {}) for name in ("SUB", "DIV", "MAXIMUM")),
     ("ADD", [ROW, ROW], ROW, {"fusedActivationFunction": 3}),
     ("BATCH_MATMUL", [ROW, ROW], ROW, {"adjY": True, "asymmetricQuantizeInputs": True}),
@@ -100,7 +105,12 @@ SAMPLES: list[tuple[str, list[Any], tuple[int, ...], dict[str, Any]]] = [
     ("CONV_2D", [IMAGE, FILTER, None], HALVED, STRIDES | {"dilationWFactor": 2}),
     ("CONV_2D", [IMAGE, (2, 1, 1, 1), None], HALVED, STRIDES),
     ("CUMSUM", [ROW, 1], ROW, {"reverse": True}),
-    ("DEPTHWISE_CONV_2D", [IMAGE, (1, 1, 1, 2), None], HALVED, STRIDES | {"depthMultiplier": 1, "dilationHFactor": 2}),
+    (
+        "DEPTHWISE_CONV_2D",
+        [IMAGE, (1, 1, 1, 2), None],
+        HALVED,
+        STRIDES | {"depthMultiplier": 1, "dilationHFactor": 2},
+    ),
     ("FULLY_CONNECTED", [ROW, ROW, None], ROW, {}),
     ("FULLY_CONNECTED", [ROW, ROW, None], ROW, {"keepNumDims": True, "fusedActivationFunction": 1}),
     ("GATHER", [ROW, [[0], [1]]], (2, 1), {"axis": 1, "batchDims": 1}),
@@ -124,7 +134,9 @@ SAMPLES: list[tuple[str, list[Any], tuple[int, ...], dict[str, Any]]] = [
 ]
 
 
-def sample(name: str, operands: list[Any], result: tuple[int, ...], options: dict[str, Any], kinds: str) -> bytes:
+def sample(
+    name: str, operands: list[Any], result: tuple[int, ...], options: dict[str, Any], kinds: str
+) -> bytes:
     """A model of one operator. `kinds` is the type of its data, then perhaps that of its weights."""
     graph = Graph()
     graph.metadata("min_runtime_version", b"")
@@ -152,7 +164,17 @@ def summary(file: bytes) -> tuple[Any, ...]:
 
 def check_exporter() -> None:
     """LiteRT's exporter reads our MLIR as we do, and gives the same versions."""
-    kinds = ("float32", "float16", "int32", "int64", "qint8", "quint8", "qint16 qint8", "float32 qint8", "qint8 qint4")
+    kinds = (
+        "float32",
+        "float16",
+        "int32",
+        "int64",
+        "qint8",
+        "quint8",
+        "qint16 qint8",
+        "float32 qint8",
+        "qint8 qint4",
+    )
     for (name, operands, result, options), kind in itertools.product(SAMPLES, kinds):
         text = convert(sample(name, operands, result, options, kind), ".mlir")
         ours, theirs = summary(convert(text, ".tflite")), summary(export(text))

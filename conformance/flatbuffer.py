@@ -44,7 +44,9 @@ class Graph:
 
     def tensor(self, shape: Sequence[int], kind: str = "float32", **fields: Any) -> int:
         fields.setdefault("name", f"t{len(self.graph.tensors)}")
-        self.graph.tensors.append(table("Tensor", shape=list(shape), type=TYPES[kind], hasRank=True, **fields))
+        self.graph.tensors.append(
+            table("Tensor", shape=list(shape), type=TYPES[kind], hasRank=True, **fields)
+        )
         return len(self.graph.tensors) - 1
 
     def input(self, shape: Sequence[int], kind: str = "float32", **fields: Any) -> int:
@@ -65,7 +67,11 @@ class Graph:
         for union, field in (("BuiltinOptions", "builtinOptions"), ("BuiltinOptions2", "builtinOptions2")):
             if tag := getattr(getattr(schema, union), type(options).__name__[:-1], None):
                 fields |= {field: options, field + "Type": tag}
-        fields |= {"opcodeIndex": len(self.model.operatorCodes) - 1, "inputs": inputs, "outputs": list(outputs)}
+        fields |= {
+            "opcodeIndex": len(self.model.operatorCodes) - 1,
+            "inputs": inputs,
+            "outputs": list(outputs),
+        }
         self.graph.operators.append(table("Operator", **fields))
         return outputs[0] if outputs else -1
 
@@ -78,7 +84,9 @@ class Graph:
         self.model.metadata = [*(self.model.metadata or []), entry]
 
     def signature(self, key: str, inputs: dict[str, int], outputs: dict[str, int]) -> None:
-        ports = [[table("TensorMap", name=n, tensorIndex=i) for n, i in it.items()] for it in (inputs, outputs)]
+        ports = [
+            [table("TensorMap", name=n, tensorIndex=i) for n, i in it.items()] for it in (inputs, outputs)
+        ]
         entry = table("SignatureDef", signatureKey=key, subgraphIndex=self.index)
         entry.inputs, entry.outputs = ports
         self.model.signatureDefs = [*(self.model.signatureDefs or []), entry]
@@ -141,7 +149,9 @@ def draw(port: dict[str, Any], rng: np.random.Generator) -> np.ndarray:
     shape, kind = port["shape"], port["dtype"]
     if port["quantization"][0]:
         return np.asarray(rng.integers(np.iinfo(kind).min, np.iinfo(kind).max, shape), kind)
-    return np.asarray(rng.normal(size=shape) if np.dtype(kind).kind == "f" else rng.integers(0, 2, shape), kind)
+    return np.asarray(
+        rng.normal(size=shape) if np.dtype(kind).kind == "f" else rng.integers(0, 2, shape), kind
+    )
 
 
 def load(file: bytes, xnnpack: bool = False) -> Any:

@@ -183,7 +183,13 @@ impl Exporter<'_> {
 
     /// The tensor for an output, which keeps its name whatever its value has become.
     fn output(&mut self, value: ValueId, port: &Described) -> Result<i64> {
-        let Some(wanted) = name(port) else { return self.operand(value) };
+        let Some(wanted) = name(port) else {
+            let (own, position) = (self.operand(value)?, self.graph.outputs.len());
+            if let Some(tensor) = self.graph.tensors.get_mut(own as usize).filter(|it| it.name.is_empty()) {
+                tensor.name = format!("result{position}").into();
+            }
+            return Ok(own);
+        };
         if let Some(&index) = self.copies.get(&(value, wanted.clone())) {
             return Ok(index);
         }

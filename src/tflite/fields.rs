@@ -96,7 +96,7 @@ tables! {
     CALL_ONCE: graph("init_subgraph_index");
     CAST: element("in_data_type").role(Role::Unstated), element("out_data_type").role(Role::Unstated);
     COMPOSITE: text("name"), graph("decomposition_subgraph_index"), bytes("composite_attributes"),
-        word("composite_attributes_format", &["FLEXBUFFERS"]).role(Role::Unstated), int("version").or(0);
+        word("composite_attributes_format", &["FLEXBUFFERS"]).role(Role::Unstated), int("version").role(Role::Optional);
     CONCAT_EMBEDDINGS: int("num_channels"), ints("num_columns_per_channel"), ints("embedding_dim_per_channel");
     CONCATENATION: int("axis"), ACTIVATION;
     CONV_2D: PADDING, STRIDE_W, STRIDE_H, ACTIVATION, DILATION_W, DILATION_H, BIAS_TYPE;

@@ -159,7 +159,9 @@ fn is_inert(field: &Field, value: &Attribute, operator: &Operator, graph: &Graph
     match field.name {
         // It picks another kernel only for 16 bits, and only if all scales are powers of two.
         "pot_scale_int16" => !is(0, Element::I16) || has_odd_scale(0) || has_odd_scale(1),
-        "quantized_bias_type" if says(Element::I64) => operator.builtin.bias().is_some_and(|at| is(at, Element::I64)),
+        "quantized_bias_type" if says(Element::I64) => {
+            operator.builtin.bias().is_some_and(|at| is(at, Element::I64))
+        }
         "quantized_bias_type" => says(Element::I32) && is(0, Element::I8),
         "in_data_type" | "out_data_type" | "new_shape" | "validate_indices" => true,
         _ => false,

@@ -45,7 +45,17 @@ fn fills_in_defaults_and_drops_unused_constants() {
           %1 = "tfl.batch_matmul"(%0, %y) {adj_y = true} : (tensor<?x2xf32>, tensor<2x2xf32>) -> tensor<?x2xf32>
           return %1 : tensor<?x2xf32>
         }"#
-    ), @"");
+    ), @r#"
+    module attributes {tfl.metadata = {min_runtime_version = "2.3.0\00\00\00\00\00\00\00\00\00\00\00"}, tfl.schema_version = 3 : i32} {
+      func.func @main(%arg0: tensor<?x2xf32>, %arg1: tensor<2x2xf32>) -> tensor<?x2xf32> attributes {tf.entry_function = {inputs = "arg0,arg1", outputs = "result0"}} {
+        %0 = "tfl.pseudo_const"() <{value = dense<1.000000e+00> : tensor<2x2xf32>}> : () -> tensor<2x2xf32>
+        %1 = "tfl.no_value"() <{value}> : () -> none
+        %2 = "tfl.fully_connected"(%arg0, %0, %1) <{fused_activation_function = "NONE", keep_num_dims = false, weights_format = "DEFAULT"}> : (tensor<?x2xf32>, tensor<2x2xf32>, none) -> tensor<?x2xf32>
+        %3 = "tfl.batch_matmul"(%2, %arg1) <{adj_x = false, adj_y = true}> : (tensor<?x2xf32>, tensor<2x2xf32>) -> tensor<?x2xf32>
+        return %3 : tensor<?x2xf32>
+      }
+    }
+    "#);
 }
 
 #[test]
@@ -57,7 +67,19 @@ fn outputs_keep_their_names_and_types() {
           %0 = "tfl.neg"(%x) : (tensor<2xf32>) -> tensor<2xf32> loc("same_as_x")
           return %0, %0, %x, %one : tensor<2xf32>, tensor<2xf32>, tensor<2xf32>, tensor<f32>
         }"#
-    ), @"");
+    ), @r#"
+    module attributes {tfl.metadata = {min_runtime_version = "1.9.0\00\00\00\00\00\00\00\00\00\00\00"}, tfl.schema_version = 3 : i32} {
+      func.func @main(%arg0: tensor<2xf32>) -> (tensor<2xf32>, tensor<2xf32>, tensor<2xf32>, tensor<f32>) attributes {tf.entry_function = {inputs = "x", outputs = "a,same_as_a,same_as_x,fixed"}} {
+        %0 = "tfl.neg"(%arg0) : (tensor<2xf32>) -> tensor<2xf32>
+        %1 = "tfl.pseudo_const"() <{value = dense<2> : tensor<1xi32>}> : () -> tensor<1xi32>
+        %2 = "tfl.reshape"(%0, %1) : (tensor<2xf32>, tensor<1xi32>) -> tensor<2xf32>
+        %3 = "tfl.pseudo_const"() <{value = dense<2> : tensor<1xi32>}> : () -> tensor<1xi32>
+        %4 = "tfl.reshape"(%arg0, %3) : (tensor<2xf32>, tensor<1xi32>) -> tensor<2xf32>
+        %5 = "tfl.pseudo_const"() <{value = dense<1.000000e+00> : tensor<f32>}> : () -> tensor<f32>
+        return %0, %2, %4, %5 : tensor<2xf32>, tensor<2xf32>, tensor<2xf32>, tensor<f32>
+      }
+    }
+    "#);
 }
 
 #[test]
@@ -74,7 +96,29 @@ fn a_region_becomes_a_subgraph_that_is_passed_what_it_reads() {
           }) : (tensor<i1>) -> tensor<i1>
           return %0 : tensor<i1>
         }"#
-    ), @"");
+    ), @r#"
+    module attributes {tfl.metadata = {min_runtime_version = "1.15.0\00\00\00\00\00\00\00\00\00\00"}, tfl.schema_version = 3 : i32} {
+      func.func @main(%arg0: tensor<i1>, %arg1: tensor<i1>) -> tensor<i1> attributes {tf.entry_function = {inputs = "arg0,arg1", outputs = "result0"}} {
+        %0:2 = "tfl.while"(%arg0, %arg1) ({
+        ^bb0(%arg2: tensor<i1>, %arg3: tensor<i1>):
+          %1 = func.call @cond_1(%arg2, %arg3) : (tensor<i1>, tensor<i1>) -> tensor<i1>
+          "tfl.yield"(%1) : (tensor<i1>) -> ()
+        }, {
+        ^bb0(%arg2: tensor<i1>, %arg3: tensor<i1>):
+          %1:2 = func.call @body_2(%arg2, %arg3) : (tensor<i1>, tensor<i1>) -> (tensor<i1>, tensor<i1>)
+          "tfl.yield"(%1#0, %1#1) : (tensor<i1>, tensor<i1>) -> ()
+        }) : (tensor<i1>, tensor<i1>) -> (tensor<i1>, tensor<i1>)
+        return %0#0 : tensor<i1>
+      }
+      func.func private @cond_1(%arg0: tensor<i1> {tfl.tensor = {name = ""}}, %arg1: tensor<i1> {tfl.tensor = {name = "result0"}}) -> (tensor<i1> {tfl.tensor = {name = "result0"}}) {
+        return %arg1 : tensor<i1>
+      }
+      func.func private @body_2(%arg0: tensor<i1> {tfl.tensor = {name = ""}}, %arg1: tensor<i1> {tfl.tensor = {name = "result1"}}) -> (tensor<i1> {tfl.tensor = {name = "result0"}}, tensor<i1> {tfl.tensor = {name = "result1"}}) {
+        %0 = "tfl.pseudo_const"() <{value = dense<false> : tensor<i1>}> : () -> tensor<i1>
+        return %0, %arg1 : tensor<i1>, tensor<i1>
+      }
+    }
+    "#);
 }
 
 #[test]
@@ -89,15 +133,19 @@ fn composite_attributes_survive() {
           return %x : tensor<f32>
         }"#,
     );
-    let tensor = "_TENSOR_V1_d = {TENSOR_DATA = [7, 7], TENSOR_SHAPE = [2], TENSOR_TYPE = 2}";
-    assert!(printed.contains(&format!(r#"{{{tensor}, a = [1, [true]], b = "text", c = 5.000000e-01 : f32}}"#)));
+    let tensor = "_TENSOR_V1_d = {TENSOR_DATA = [7, 7], TENSOR_SHAPE = [2], TENSOR_TYPE = 2 : i64}";
+    assert!(
+        printed.contains(&format!(r#"{{{tensor}, a = [1, [true]], b = "text", c = 5.000000e-01 : f32}}"#))
+    );
 }
 
 #[test]
 fn the_minimum_runtime_only_rises() {
     let runtime = |stated: &str, element: &str| {
         let function = RELU.replace("f32", element);
-        let module = format!(r#"module attributes {{tfl.metadata = {{min_runtime_version = "{stated}"}}}} {{{function}}}"#);
+        let module = format!(
+            r#"module attributes {{tfl.metadata = {{min_runtime_version = "{stated}"}}}} {{{function}}}"#
+        );
         through_file(&module).split(['"', '\\']).nth(1).unwrap().to_owned()
     };
     assert_eq!(runtime("1.5.0", "f32"), "1.5.0");
@@ -115,17 +163,17 @@ fn hints_in_a_location_hold_only_for_their_op() {
 
 #[test]
 fn says_what_a_file_cannot_hold() {
-    assert_snapshot!(error(""), @"");
-    assert_snapshot!(error(&RELU.replace("tfl.relu", "tf.Erfc")), @"");
-    assert_snapshot!(error(&RELU.replace("tfl.relu", "tfl.softmax")), @"");
-    assert_snapshot!(error(&RELU.replace("tfl.relu\"(%x)", "tfl.softmax\"(%x) {beta = \"1\"}")), @"");
-    assert_snapshot!(error(&RELU.replace("f32", "i7")), @"");
+    assert_snapshot!(error(""), @"test.mlir:0:0: a .tflite file needs at least one function");
+    assert_snapshot!(error(&RELU.replace("tfl.relu", "tf.Erfc")), @"test.mlir:2:8: cannot write `tf.Erfc`: TFLite has no such operator");
+    assert_snapshot!(error(&RELU.replace("tfl.relu", "tfl.softmax")), @"test.mlir:2:8: cannot write `tfl.softmax`: attribute `beta` is missing");
+    assert_snapshot!(error(&RELU.replace("tfl.relu\"(%x)", "tfl.softmax\"(%x) {beta = \"1\"}")), @"test.mlir:2:8: cannot write `tfl.softmax`: attribute `beta` has a value that a .tflite file cannot hold");
+    assert_snapshot!(error(&RELU.replace("f32", "i7")), @"test.mlir:1:1: cannot write `func.func`: a .tflite file has no such element type");
     assert_snapshot!(error(
         "func.func @main() -> tensor<1000000x1000000xf32> {
           %0 = arith.constant dense<0.0> : tensor<1000000x1000000xf32>
           return %0 : tensor<1000000x1000000xf32>
         }"
-    ), @"");
+    ), @"test.mlir:3:11: cannot write `func.return`: this splat would take over 2 GiB in a .tflite file, which stores every element");
 }
 
 #[test]
