@@ -320,12 +320,14 @@ func.func @main(%x: tensor<2xf32>, %y: tensor<2xf32>, %flag: tensor<i1>) -> (ten
 # What an optimizer may leave: outputs that are inputs, constants, or each other.
 ALIASES = b"""
 func.func @main(%x: tensor<?x2xf32>, %y: tensor<?x?xi32>, %z: tensor<f32>)
-    -> (tensor<?x2xf32>, tensor<?x2xf32>, tensor<?x2xf32>, tensor<?x?xi32>, tensor<f32>, tensor<2xf32>, tensor<2xf32>)
+    -> (tensor<?x2xf32>, tensor<?x2xf32>, tensor<?x2xf32>, tensor<?x?xi32>,
+        tensor<f32>, tensor<2xf32>, tensor<2xf32>)
     attributes {tf.entry_function = {inputs = "x,y,z", outputs = "a,b,c,d,e,f,g"}} {
   %k = arith.constant dense<[1.0, 2.0]> : tensor<2xf32>
   %n = "tfl.neg"(%x) : (tensor<?x2xf32>) -> tensor<?x2xf32>
   return %n, %n, %x, %y, %z, %k, %k
-    : tensor<?x2xf32>, tensor<?x2xf32>, tensor<?x2xf32>, tensor<?x?xi32>, tensor<f32>, tensor<2xf32>, tensor<2xf32>
+    : tensor<?x2xf32>, tensor<?x2xf32>, tensor<?x2xf32>, tensor<?x?xi32>,
+        tensor<f32>, tensor<2xf32>, tensor<2xf32>
 }"""
 
 
@@ -336,7 +338,8 @@ def check_written_by_hand() -> None:
     file = convert(ALIASES, ".tflite")
     assert [port[0] for port in behaviour(file)[:10]] == list("xyzabcdefg")
     for (x, y, z), outputs in calls(load(file)):
-        assert all(map(np.array_equal, outputs, [-x, -x, x, y, z, [1, 2], [1, 2]]))
+        fixed = np.array([1, 2])
+        assert all(map(np.array_equal, outputs, [-x, -x, x, y, z, fixed, fixed]))
 
 
 def main() -> None:

@@ -1,4 +1,4 @@
-"""Holds our operator codes, option tables, attribute names and versions against LiteRT's schema and exporter."""
+"""Holds our operator codes, options, attribute names and versions against LiteRT's schema and exporter."""
 
 import inspect
 import itertools
@@ -85,8 +85,8 @@ def check_tables() -> None:
 
 
 IMAGE, FILTER, ROW = (1, 4, 4, 2), (2, 1, 1, 2), (2, 2)
-UNARY = """ABS CEIL COS ELU EXP FLOOR HARD_SWISH LOG LOGISTIC LOG_SOFTMAX NEG RELU RELU6 RELU_0_TO_1 RELU_N1_TO_1
-ROUND RSQRT SIGN SIN SQRT SQUARE TANH ZEROS_LIKE L2_NORMALIZATION LEAKY_RELU SOFTMAX GELU"""
+UNARY = """ABS CEIL COS ELU EXP FLOOR HARD_SWISH LOG LOGISTIC LOG_SOFTMAX NEG RELU RELU6 RELU_0_TO_1
+RELU_N1_TO_1 ROUND RSQRT SIGN SIN SQRT SQUARE TANH ZEROS_LIKE L2_NORMALIZATION LEAKY_RELU SOFTMAX GELU"""
 BINARY = """ADD SUB MUL DIV MAXIMUM MINIMUM POW SQUARED_DIFFERENCE FLOOR_DIV FLOOR_MOD ATAN2 BATCH_MATMUL"""
 STRIDES = {"strideW": 1, "strideH": 2, "padding": 1}
 HALVED = (1, 2, 4, 2)

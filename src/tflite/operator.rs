@@ -153,7 +153,7 @@ fn is_inert(field: &Field, value: &Attribute, operator: &Operator, graph: &Graph
     let is = |position, element| operand(position).is_some_and(|tensor| tensor.element == element);
     let has_odd_scale = |position| {
         let scale = operand(position).and_then(|tensor| tensor.quantization.scales.first());
-        scale.is_some_and(|&scale| (0.51..0.99).contains(&libm::frexpf(scale).0))
+        scale.is_some_and(|&scale| (0.501..0.998).contains(&libm::frexpf(scale).0))
     };
     let says = |element| field.number(value) == Some(element as i64);
     match field.name {
