@@ -274,12 +274,13 @@ fn error(file: Bytes) -> String {
 
 #[test]
 fn what_cannot_be_carried_over_is_refused() {
-    let changed = |change: fn(&mut Model)| {
+    type Damage = fn(&mut Model);
+    let changed = |change: Damage| {
         let mut model = rich_model();
         change(&mut model);
         error(file(&model))
     };
-    let cases: [(fn(&mut Model), &str); 6] = [
+    let cases: [(Damage, &str); 6] = [
         (
             |it| it.metadata.push(("OfflineMemoryAllocation".into(), "0".into())),
             "memory planned ahead of time",

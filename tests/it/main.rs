@@ -6,9 +6,9 @@ mod engine;
 mod function;
 mod passes;
 mod text;
+mod tflite;
 
 #[path = "../generators/random_tfl.rs"]
 mod random_tfl;
 #[path = "../generators/stress.rs"]
 mod stress;
-mod tflite;
