@@ -7,6 +7,7 @@ pub mod ir;
 pub mod passes;
 pub mod text;
 pub mod tflite;
+pub mod verify;
 
 pub use engine::Library;
 pub use isomer_lang::catalog::Precision;

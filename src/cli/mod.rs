@@ -13,6 +13,7 @@ mod print;
 mod rule_options;
 mod stats;
 mod test;
+mod verify;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -35,6 +36,7 @@ enum Command {
     Opt(opt::Opt),
     Print(print::Print),
     Test(test::Test),
+    Verify(verify::Verify),
     Completions(completions::Completions),
 }
 
@@ -48,6 +50,7 @@ pub fn main() -> ExitCode {
         Command::Opt(opt) => opt.run(crate::Library::builtin()),
         Command::Print(print) => print.run(crate::Library::builtin()),
         Command::Test(test) => test.run(crate::Library::builtin()),
+        Command::Verify(verify) => verify.run(crate::Library::builtin()),
         Command::Completions(completions) => completions.run(Command::command()),
     };
     outcome.map_or_else(Failure::report, |()| ExitCode::SUCCESS)

@@ -28,6 +28,9 @@ pub struct Opt {
     /// Write counts, costs and times as JSON.
     #[arg(long, value_name = "FILE", help_heading = None)]
     stats: Option<PathBuf>,
+    /// Run each public function before and after on random inputs, and write nothing if results differ beyond rounding.
+    #[arg(long, help_heading = None)]
+    validate: bool,
     #[command(flatten)]
     rules: RuleOptions,
     #[command(flatten)]
@@ -40,10 +43,11 @@ impl Opt {
         let optimizer = self.rules.optimizer(library)?;
         let (mut reports, mut in_passes) = (Vec::new(), Duration::ZERO);
         self.files.process(optimizer.library.catalog(), |module| {
+            let original = self.validate.then(|| module.clone());
             let start = Instant::now();
             reports.push(optimizer.run(module, self.pipeline.passes())?);
             in_passes += start.elapsed();
-            Ok(())
+            original.map_or(Ok(()), |original| super::verify::validate(&optimizer.library, &original, module))
         })?;
 
         let stats = Stats::new(reports, &optimizer.library, start.elapsed(), in_passes);

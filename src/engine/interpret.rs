@@ -28,6 +28,10 @@ impl Interpreter {
         frame.body(body)
     }
 
+    pub fn evaluate(&self, library: &Library, expr: &Expr, variables: &[Value]) -> Option<Value> {
+        Frame { interpreter: self, library, variables: variables.into() }.value(expr)
+    }
+
     pub fn run(&self, library: &Library, direction: usize, graph: &Matcher, root: Node) -> Option<()> {
         let rewrite = &self.program.rewrites[direction];
         let mut walk = Walk { frame: self.frame(library, &rewrite.body), graph };
@@ -112,7 +116,7 @@ impl Frame<'_> {
     }
 }
 
-fn apply(operator: Operator, operands: &[Value]) -> Option<Value> {
+pub fn apply(operator: Operator, operands: &[Value]) -> Option<Value> {
     let binary = match operator {
         Operator::Neg => return operators::neg(&operands[0]),
         Operator::Not => return operators::not(&operands[0]),

@@ -4,7 +4,7 @@
 //! Rules are applied as each op is loaded, so a rule sees operands that are already saturated.
 
 mod apply;
-mod attributes;
+pub(crate) mod attributes;
 mod chain;
 mod cost;
 mod elaborate;
@@ -14,20 +14,23 @@ mod interpret;
 mod library;
 mod load;
 mod matcher;
+mod probe;
 mod provenance;
 mod report;
 mod rule_index;
 pub mod runtime;
 mod saturate;
-mod shape;
+pub(crate) mod shape;
 mod uses;
 mod vet;
 
 use std::time::Instant;
 
 pub use elaborate::Edit;
+pub(crate) use interpret::apply as apply_operator;
 pub(crate) use library::Application;
 pub use library::{Library, Native, UnknownRule};
+pub(crate) use probe::probe;
 pub use report::{Contribution, RuleCounts, Stop, Tally};
 pub use rule_index::RuleIndex;
 pub use uses::Uses;

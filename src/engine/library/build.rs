@@ -112,6 +112,11 @@ impl Library {
     }
 
     pub(crate) fn apply(&self, clause: FunctionId, application: Application) -> Option<Value> {
+        self.call(clause, &self.arguments(application)?)
+    }
+
+    /// What the op's clauses take.
+    pub(crate) fn arguments(&self, application: Application) -> Option<SmallVec<[Value; 12]>> {
         let declaration = self.op(application.op);
         let mut arguments: SmallVec<[Value; 12]> = SmallVec::new();
         let mut operands = application.operands.iter().cloned();
@@ -129,7 +134,7 @@ impl Library {
             Some(&[ty]) if declaration.has_one_result() => Value::Type(ty),
             Some(types) => types.iter().copied().map(Value::Type).collect(),
         });
-        self.call(clause, &arguments)
+        Some(arguments)
     }
 
     /// The op that holds new constants for the dialect of `user`, if it can hold `tensor` as a value of type `ty`.

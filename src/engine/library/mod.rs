@@ -8,6 +8,7 @@ use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
 use isomer_lang::catalog::{self, Catalog, Dialect, FunctionId, OpId};
+use isomer_lang::program::Expr;
 use isomer_lang::{Diagnostic, Errors, Program, SourceFile};
 use rustc_hash::FxHashMap;
 
@@ -234,6 +235,11 @@ impl Library {
             Some(Some(compiled)) => compiled(self, arguments),
             _ => self.shared.interpreter.as_ref()?.call(self, clause, arguments),
         }
+    }
+
+    /// An expression of the [`program`](Self::program), given the variables of its body.
+    pub(crate) fn evaluate_expression(&self, expr: &Expr, variables: &[Value]) -> Option<Value> {
+        self.shared.interpreter.as_ref()?.evaluate(self, expr, variables)
     }
 
     pub(super) fn run(&self, direction: usize, matcher: &Matcher, root: Node) -> Option<()> {

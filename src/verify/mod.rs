@@ -1,0 +1,236 @@
+//! Looks for false rules, by testing and by proof.
+//!
+//! Each rule is instantiated with generated programs. The engine rewrites each, and both sides are run by the
+//! meanings that their ops declare.
+//!
+//! ```
+//! use isomer::verify::{Options, Verdict, Verifier};
+//!
+//! let rules = "op toy.add(a, b): elementwise, means a + b;  rule drop_zero: toy.add(x, splat(0)) => x;";
+//! let library = isomer::engine::Library::builtin().with_files(vec![isomer_lang::SourceFile::new("toy.rules", rules)]).unwrap();
+//! let verifier = Verifier::new(&library, Options::default()).unwrap();
+//! // -0.0 + 0.0 is 0.0, so the rule is not exact.
+//! assert!(matches!(verifier.verify(verifier.rules().start), Verdict::Refuted { .. }));
+//! ```
+
+mod compare;
+mod describe;
+mod emit;
+mod generate;
+mod prove;
+mod run;
+mod search;
+mod shrink;
+mod trial;
+mod validate;
+
+use std::ops::Range;
+
+use isomer_lang::Program;
+use isomer_lang::catalog::{OpId, Precision, RESULT, Rule};
+use isomer_lang::program::Rewrite;
+use itertools::Itertools;
+
+use crate::engine::{Library, RuleIndex};
+use crate::ir::Type;
+use generate::Stage;
+use generate::vocabulary::{self, OpWords};
+use prove::Proof;
+use search::Findings;
+pub use validate::{Agreement, Validation, validate};
+
+/// How hard to look.
+#[derive(Clone, Debug)]
+pub struct Options {
+    /// How many instances to look for, in each direction of a rule.
+    pub instances: usize,
+    /// The same seed gives the same instances on every machine.
+    pub seed: u64,
+    /// Whether to run `z3`.
+    pub proves: bool,
+    /// How many of the tested instances to write out, for each direction.
+    pub examples: usize,
+}
+
+/// What became of a rule.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    /// No instance refutes it.
+    Holds {
+        /// On how many it was tested.
+        instances: usize,
+        /// The element types for which it is proved too, if any.
+        proved: Vec<Type>,
+        /// The ops of its families that no instance had.
+        untried: Vec<String>,
+        /// Some of the instances, written like a counterexample.
+        examples: Vec<String>,
+    },
+    /// No instance was found, so nothing is known.
+    NotExercised {
+        /// What stood in the way.
+        reason: String,
+    },
+    /// It is false.
+    Refuted {
+        /// MLIR: a function for each side, and in comments the arguments and both results.
+        counterexample: String,
+    },
+}
+
+/// Verifies the rules that a library loaded from files.
+pub struct Verifier {
+    /// Every rule is off, so that an instance meets only the rule that is being tried.
+    library: Library,
+    words: Vec<OpWords>,
+    options: Options,
+}
+
+/// One direction of a rule, with all that is known about it.
+struct Subject<'a> {
+    library: &'a Library,
+    program: &'a Program,
+    index: &'a RuleIndex<'a>,
+    words: &'a [OpWords],
+    direction: usize,
+    rule: &'a Rule,
+    rewrite: &'a Rewrite,
+    /// Numbers at which its behaviour may change.
+    notable: Vec<f64>,
+    /// Whether values of its dialect may be poison.
+    has_poison: bool,
+}
+
+/// Whether `z3` can be started.
+pub fn has_solver() -> bool {
+    prove::Solver::start().is_ok()
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { instances: 200, seed: 0, proves: false, examples: 0 }
+    }
+}
+
+impl Verifier {
+    /// `None` if the library has loaded no files.
+    pub fn new(library: &Library, options: Options) -> Option<Self> {
+        let (mut library, words) = (library.clone(), vocabulary::describe_ops(library.program()?));
+        library.disable_all();
+        Some(Self { library, words, options })
+    }
+
+    /// The places in the catalog of the rules that were loaded.
+    pub fn rules(&self) -> Range<usize> {
+        self.program().layers.last().cloned().unwrap_or_default()
+    }
+
+    /// Verifies the rule at this place in the catalog, in each of its directions.
+    pub fn verify(&self, rule: usize) -> Verdict {
+        let (program, index) =
+            (self.program(), RuleIndex::new(&self.library, Some(Precision::Rounding), false));
+        let (mut instances, mut untried, mut obstacle) = (0, Vec::new(), None);
+        let (mut proofs, mut examples) = (Vec::<Vec<Type>>::new(), Vec::new());
+        for direction in program.catalog.directions.iter().positions(|direction| direction.rule == rule) {
+            let subject = self.subject(direction, &index);
+            if let Some(op) = subject.meaningless_op() {
+                return Verdict::NotExercised { reason: self.lacks_meaning(op) };
+            }
+            let mut findings = search::search(&subject, &self.options);
+            let wants_proof = self.options.proves && findings.refutation.is_none();
+            // A solver that breaks down proves nothing, and the tests still stand.
+            match wants_proof.then(|| prove::prove(&subject, &findings.agreed)) {
+                Some(Ok(Proof::Refuted(witness, genes))) => findings.refutation = Some((witness, genes)),
+                Some(Ok(Proof::Proved(types))) => proofs.push(types),
+                _ => proofs.push(Vec::new()),
+            }
+            if let Some((witness, genes)) = findings.refutation {
+                return Verdict::Refuted {
+                    counterexample: describe::describe(&subject, &shrink::shrink(&subject, witness, genes)),
+                };
+            }
+            if findings.agreed.is_empty() {
+                obstacle.get_or_insert(self.obstacle(&findings));
+            }
+            let spread =
+                findings.agreed.iter().step_by((findings.agreed.len() / self.options.examples.max(1)).max(1));
+            let witnesses = spread
+                .take(self.options.examples)
+                .filter_map(|(instance, _)| trial::witness(&subject, instance));
+            examples.extend(witnesses.map(|witness| describe::describe(&subject, &witness)));
+            instances += findings.agreed.len();
+            untried.extend(findings.untried.iter().map(|&op| self.library.op(op).name.clone()));
+        }
+        let is_proved = |ty: &&Type| proofs.iter().all(|types| types.contains(ty));
+        let proved = proofs
+            .iter()
+            .flatten()
+            .unique()
+            .filter(is_proved)
+            .copied()
+            .sorted_by_key(|ty| (ty.width(), ty.to_string()))
+            .collect();
+        match obstacle {
+            Some(reason) => Verdict::NotExercised { reason },
+            None => Verdict::Holds {
+                instances,
+                proved,
+                examples,
+                untried: untried.into_iter().unique().collect(),
+            },
+        }
+    }
+
+    fn program(&self) -> &Program {
+        self.library.program().expect("a verifier is made only for loaded rules")
+    }
+
+    fn subject<'a>(&'a self, direction: usize, index: &'a RuleIndex<'a>) -> Subject<'a> {
+        let (library, program) = (&self.library, self.program());
+        let (rewrite, source) = (&program.rewrites[direction], &program.catalog.directions[direction]);
+        let dialect = library.op(source.roots[0]).dialect();
+        let has_poison = program
+            .catalog
+            .ops
+            .iter()
+            .zip(&self.words)
+            .any(|(op, words)| words.poisons && op.dialect() == dialect);
+        let (rule, notable) = (&program.catalog.rules[source.rule], vocabulary::numbers(program, rewrite));
+        Subject { library, program, index, words: &self.words, direction, rule, rewrite, notable, has_poison }
+    }
+
+    fn lacks_meaning(&self, op: OpId) -> String {
+        format!("`{}` has no `means` clause", self.library.op(op).name)
+    }
+
+    fn obstacle(&self, findings: &Findings) -> String {
+        match (findings.meaningless, findings.nearest.stage) {
+            (Some(op), _) => self.lacks_meaning(op),
+            (_, Stage::Pattern) => "no constant was found that the pattern matches".into(),
+            (_, Stage::Op(op)) => format!(
+                "no operands were found for which `{}` is legal and has a result",
+                self.library.op(op).name
+            ),
+            (_, Stage::Body) => "no instance passed the guards and gave a legal replacement".into(),
+            (_, Stage::Engine) => {
+                "the engine refused every replacement, for its type, its class or its constants".into()
+            }
+            (_, Stage::Comparison) => {
+                "every run had an infinity or a NaN, for which the rule's class promises nothing".into()
+            }
+        }
+    }
+}
+
+impl Subject<'_> {
+    /// An op of the pattern that cannot be run, with no other to take its place.
+    fn meaningless_op(&self) -> Option<OpId> {
+        let lacks_meaning = |&op: &OpId| {
+            op != RESULT && self.library.op(op).means.is_none() && !self.library.op(op).operands.is_empty()
+        };
+        vocabulary::op_patterns(&self.rewrite.pattern)
+            .into_iter()
+            .find(|pattern| pattern.ops.iter().all(lacks_meaning))
+            .map(|pattern| pattern.ops[0])
+    }
+}
