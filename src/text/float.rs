@@ -89,11 +89,13 @@ fn write_any(out: &mut String, bits: u128, kind: FloatKind) -> bool {
     let start = out.len();
     let reads_back = |text: &str| text.contains('.') && text.parse().is_ok_and(|it| encode(it, kind) == bits);
     if value.is_finite() {
-        let _ = write!(out, "{value:#padding$.6}", padding = 0);
-        if reads_back(&out[start..]) {
-            return true;
+        if may_fit_six_digits(out, bits, kind) {
+            let _ = write!(out, "{value:#padding$.6}", padding = 0);
+            if reads_back(&out[start..]) {
+                return true;
+            }
+            out.truncate(start);
         }
-        out.truncate(start);
         let _ = write!(out, "{value:.digits$}", digits = 2 + precision * 59 / 196);
         if reads_back(&out[start..]) {
             return true;
@@ -102,6 +104,19 @@ fn write_any(out: &mut String, bits: u128, kind: FloatKind) -> bool {
     }
     let _ = write!(out, "0x{bits:X}");
     false
+}
+
+/// Most weights need more than six digits, which the standard library finds out much sooner.
+fn may_fit_six_digits(scratch: &mut String, bits: u128, kind: FloatKind) -> bool {
+    let start = scratch.len();
+    let _ = match kind {
+        FloatKind::F32 => write!(scratch, "{:e}", f32::from_bits(bits as u32).abs()),
+        FloatKind::F64 => write!(scratch, "{:e}", f64::from_bits(bits as u64).abs()),
+        _ => return true,
+    };
+    let may_fit = scratch[start..].find('e') <= Some("1.23456".len());
+    scratch.truncate(start);
+    may_fit
 }
 
 /// A format of at most eight bits.

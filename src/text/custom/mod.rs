@@ -115,13 +115,28 @@ impl<'c> Form<'c> {
     }
 
     pub fn write(self, out: &mut Printer, op: &Op) -> Option<()> {
-        // One dictionary must hold both the properties and the attributes.
-        let mut names = op.properties.entries().iter().map(|(name, _)| name);
-        require(names.all(|name| !name.is_empty() && op.attributes.get(name).is_none()))?;
+        // Properties and attributes share one dictionary, and reading it must tell them apart again.
+        let is_inherent = |name: &Name| {
+            (op.dialect() == "tfl" && !name.is_empty())
+                || self.inherent_names().any(|inherent| *name == inherent)
+        };
+        require(
+            op.properties
+                .entries()
+                .iter()
+                .all(|(name, _)| is_inherent(name) && op.attributes.get(name).is_none()),
+        )?;
         match self.irregular {
             Some((_, write)) => write(out, op),
             None => format::write(out, op, self.declared?, self.declared?.format.as_ref()?),
         }
+    }
+
+    fn inherent_names(self) -> impl Iterator<Item = &'c str> {
+        self.declared.into_iter().flat_map(|declared| {
+            let names = declared.attributes.iter().map(|attribute| attribute.name.as_str());
+            names.chain(format::has_segments(&declared.operands).then_some(format::SEGMENTS))
+        })
     }
 
     /// Moves the inherent attributes of an op with a custom form into its properties.
@@ -131,11 +146,7 @@ impl<'c> Form<'c> {
         if op.attributes.is_empty() || !self.exists() || op.dialect() == "tfl" {
             return;
         }
-        let declared = self.declared.iter().flat_map(|declared| {
-            let segments = format::has_segments(&declared.operands).then_some(format::SEGMENTS);
-            declared.attributes.iter().map(|attribute| attribute.name.as_str()).chain(segments)
-        });
-        for name in declared {
+        for name in self.inherent_names() {
             if let Some(value) = op.attributes.remove(name) {
                 op.properties.set(name, value);
             }

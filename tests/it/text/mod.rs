@@ -79,6 +79,12 @@ fn inherent_attributes_become_properties_except_in_tfl() {
 }
 
 #[test]
+fn a_property_that_is_not_declared_does_not_become_discardable() {
+    let op = r#""arith.xori"(%0, %0) <{novel}> : (i8, i8) -> i8"#;
+    assert!(custom(&format!("%0 = ub.poison : i8 {op}")).contains(op));
+}
+
+#[test]
 fn spellings_of_one_type_are_equal() {
     let map = |results| format!("memref<4x4xf32, affine_map<(i, j)[n] -> ({results})>>");
     for (first, second) in [
