@@ -42,6 +42,8 @@ pub struct Dialect {
     pub precision: Precision,
     /// Discardable attributes on which ops must agree to be merged or fused.
     pub placement: Vec<String>,
+    /// Discardable attributes that describe one op's types, which a replacement does not inherit.
+    pub derived: Vec<String>,
 }
 
 /// A declared op.
@@ -77,6 +79,14 @@ pub struct Op {
     pub isolated: bool,
     /// Its regions must stay as they are.
     pub sealed: bool,
+    /// Where its operands may swap, a constant is written second.
+    pub constant_last: bool,
+    /// Whether a pure op is pure with these attributes.
+    pub pure_when: Option<FunctionId>,
+    /// Whether it is folded, in place of the limits on size and overflow.
+    pub folds: Option<FunctionId>,
+    /// The ops that it stands for, if it is a composite.
+    pub decomposition: Option<FunctionId>,
     /// The result type, or for an elementwise op the result's element type.
     pub result_type: Option<FunctionId>,
     /// Whether it may be built from these operands.
@@ -237,6 +247,8 @@ pub struct Rule {
     pub precision: Precision,
     /// It is exact on integers, although its class is rounding.
     pub wrapping: bool,
+    /// It applies only while composites are outlined.
+    pub outlining: bool,
     /// How the engine uses it.
     pub kind: RuleKind,
 }

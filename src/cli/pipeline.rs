@@ -12,6 +12,11 @@ const FLAGS: &[Flag] = &[
         "Apply the rules, fold constants, and erase dead and repeated ops",
     ),
     Flag::plain(
+        "outline-composites",
+        |_| Pass::OutlineComposites,
+        "Turn exact GELUs into stablehlo.composite ops",
+    ),
+    Flag::plain(
         "inline",
         |_| Pass::Inline,
         "Inline calls, and erase the private functions that this leaves unused",

@@ -137,7 +137,8 @@ impl Graph<'_> {
         let known = self.facts(id).known;
         let results =
             if let TypeKind::Tuple(results) = ty.kind() { results } else { std::slice::from_ref(&known) };
-        let room = tensors().map(Tensor::byte_size).fold(MAX_EXPANSION, u64::saturating_add);
+        let spare = if declaration.folds.is_some() { u64::MAX } else { MAX_EXPANSION };
+        let room = tensors().map(Tensor::byte_size).fold(spare, u64::saturating_add);
         let bytes = |ty: &Type| ty.element_count()?.checked_mul(ty.element().byte_width()? as u64);
         let holder = self.library.dialect(*op)?.constant?;
         let stays_splat = declaration.elementwise
@@ -148,14 +149,13 @@ impl Graph<'_> {
         }
 
         let operands: SmallVec<[Value; 4]> = operands.iter().map(|&operand| self.value(operand)).collect();
-        let folded = self.library.evaluate(Application {
-            op: *op,
-            operands: &operands,
-            attributes,
-            results: Some(results),
-        })?;
+        let application = Application { op: *op, operands: &operands, attributes, results: Some(results) };
+        let holds = |clause| self.library.apply(clause, application) == Some(Value::Bool(true));
+        declaration.folds.is_none_or(holds).then_some(())?;
+        let folded = self.library.evaluate(application)?;
         // Runtimes that round as they please also differ in how they overflow.
-        let is_loose = self.library.dialect(*op).is_some_and(|dialect| dialect.precision != Precision::Exact);
+        let is_loose = declaration.folds.is_none()
+            && self.library.dialect(*op).is_some_and(|dialect| dialect.precision != Precision::Exact);
         let is_sound = |tensor: &Tensor| {
             !tensor.is_poison() && !(is_loose && tensor.is_suspect() && !tensor.is_finite())
         };
@@ -188,8 +188,10 @@ impl<'p> Builder<'p> {
                 let declaration = graph.library.op(term.op);
                 let inherited =
                     vet::head(graph, root).0.discardable.entries().iter().chain(self.placement.entries());
+                let derived = graph.library.dialect(self.user).map_or(&[][..], |dialect| &dialect.derived);
                 let inherited = inherited
                     .filter(|(name, _)| declaration.attribute_index(name).is_none())
+                    .filter(|(name, _)| !derived.iter().any(|own| own == name.as_str()))
                     .cloned()
                     .collect();
                 self.op(graph, term, inherited, ty, shape::refine(known, term.types[0]))

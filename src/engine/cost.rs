@@ -5,7 +5,7 @@ use isomer_lang::catalog::RESULT;
 use smallvec::SmallVec;
 
 use super::graph::{Graph, Label, Original};
-use super::{Application, shape};
+use super::{Application, Goal, shape};
 use crate::eval::{Operand, Value};
 use crate::ir::{Type, TypeKind};
 
@@ -22,11 +22,13 @@ const TYPICAL_EXTENT: i64 = 4;
 const MAX_COST: i64 = 1 << 36;
 
 pub fn node_cost(graph: &Graph, id: Id) -> u64 {
-    let node = graph.node(id);
+    let (node, is_outlining) = (graph.node(id), graph.rules.goal == Goal::Outline);
     let (op, head) = match node.label {
         Label::Given(_) | Label::Op(RESULT, _) => return 0,
         Label::Constant(_) => return stored_bytes(graph, id) / BYTES_PER_STORED_UNIT,
-        Label::Op(..) if node.operands.is_empty() => return 0,
+        Label::Op(op, _) if is_outlining && graph.library.op(op).decomposition.is_some() => return 0,
+        Label::Op(..) if is_outlining && graph.info(id).original.is_none() => return MAX_COST as u64,
+        Label::Op(op, _) if node.operands.is_empty() && graph.library.op(op).cost.is_none() => return 0,
         Label::Op(op, head) => (op, graph.head(head).0),
     };
     let known = graph.facts(id).known;

@@ -71,8 +71,15 @@ pub fn elaborate(graph: &Graph, module: &Module, loaded: &Loaded, program: &Prog
         new_ops: Vec::new(),
         replaced: Vec::new(),
     };
-    let mut emitter =
-        Emitter { graph, module, program, edit, emitted: vec![None; graph.nodes.len()], pending: Vec::new() };
+    let mut emitter = Emitter {
+        graph,
+        module,
+        loaded,
+        program,
+        edit,
+        emitted: vec![None; graph.nodes.len()],
+        pending: Vec::new(),
+    };
     let mut escaping = loaded.escaping.iter().peekable();
     for ((&op, node), position) in ops.iter().zip(&loaded.ops).zip(1..) {
         match node {
@@ -112,6 +119,7 @@ pub fn elaborate(graph: &Graph, module: &Module, loaded: &Loaded, program: &Prog
 struct Emitter<'e> {
     graph: &'e Graph<'e>,
     module: &'e Module,
+    loaded: &'e Loaded,
     program: &'e Program,
     edit: Edit,
     /// By class.
@@ -141,11 +149,24 @@ impl Emitter<'_> {
         }
     }
 
-    fn place(&mut self, id: Id, operands: SmallVec<[Source; 3]>) -> Source {
+    /// Whether the node is declared `constant_last`, and `first` would break that.
+    fn must_swap(&self, id: Id, first: impl FnOnce() -> Id) -> bool {
+        let (graph, node) = (self.graph, self.graph.node(id));
+        let is_constant = |class: Id| graph.tensor(class).is_some();
+        matches!(node.label, Label::Op(op, _) if node.commutes && graph.library.op(op).constant_last)
+            && is_constant(first())
+            && !node.operands.iter().copied().all(is_constant)
+    }
+
+    fn place(&mut self, id: Id, mut operands: SmallVec<[Source; 3]>) -> Source {
         let (graph, library) = (self.graph, self.graph.library);
+        let stays = |op: OpId| !self.must_swap(id, || self.loaded.values[&self.module[op].operands[0]]);
+        if self.must_swap(id, || graph.node(id).operands[0]) {
+            operands.swap(0, 1);
+        }
         let (op, properties, discardable, ty) = match (graph.node(id).label, graph.info(id).original) {
             (Label::Given(value), _) | (_, Some(Original::Outside(value))) => return Source::Value(value),
-            (_, Some(Original::Here(op))) => {
+            (_, Some(Original::Here(op))) if stays(op) => {
                 self.edit.ops.push(Placed::Old(op));
                 return Source::Result(Placed::Old(op), 0);
             }

@@ -262,7 +262,7 @@ impl<'a> Graph<'a> {
                 .discardable
                 .entries()
                 .iter()
-                .filter(|(name, _)| is_placement(name))
+                .filter(|(name, value)| is_placement(name) && value.as_str() != Some(""))
                 .cloned()
                 .collect(),
             precision: self

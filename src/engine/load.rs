@@ -129,8 +129,11 @@ impl Loader<'_, '_> {
         let results = op.results().len();
         let has_its_results = if declaration.has_one_result() { results == 1 } else { results > 0 };
         let is_plain = op.regions().is_empty() && op.successors.is_empty();
-        (declaration.pure && is_plain && has_its_results && declaration.takes(op.operands.len()))
-            .then_some(())?;
+        (self.graph.library.is_pure(op)
+            && is_plain
+            && has_its_results
+            && declaration.takes(op.operands.len()))
+        .then_some(())?;
         let (attributes, discardable) = attributes::read(declaration, op)?;
         Some(Described {
             op: id,

@@ -32,7 +32,7 @@ pub(crate) use library::Application;
 pub use library::{Library, Native, UnknownRule};
 pub(crate) use probe::probe;
 pub use report::{Contribution, RuleCounts, Stop, Tally};
-pub use rule_index::RuleIndex;
+pub use rule_index::{Goal, RuleIndex};
 pub use uses::Uses;
 
 use crate::ir::{BlockId, Module};

@@ -13,6 +13,22 @@ pub struct RuleIndex<'a> {
     pub(super) traces: bool,
     pub(super) ops: Vec<OpRules>,
     pub(super) max_depth: usize,
+    pub(super) goal: Goal,
+}
+
+/// What a run is for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Goal {
+    /// The cheapest program, by all but the `outlining` rules.
+    Optimize,
+    /// The program with as many composites as the `outlining` rules find, and no other new op.
+    Outline,
+}
+
+impl Goal {
+    fn uses(self, rule: &catalog::Rule) -> bool {
+        matches!(rule.kind, RuleKind::Swap | RuleKind::Regroup) || rule.outlining == (self == Goal::Outline)
+    }
 }
 
 #[derive(Default)]
@@ -46,11 +62,17 @@ pub(super) fn kind_of(op: OpId) -> Kinds {
 impl<'a> RuleIndex<'a> {
     /// Indexes the rules that are on.
     pub fn new(library: &'a Library, precision: Option<Precision>, traces: bool) -> Self {
+        Self::for_goal(library, precision, traces, Goal::Optimize)
+    }
+
+    /// Indexes those of them that serve `goal`.
+    pub fn for_goal(library: &'a Library, precision: Option<Precision>, traces: bool, goal: Goal) -> Self {
         let catalog = library.catalog();
         let mut ops: Vec<OpRules> = catalog.ops.iter().map(|_| OpRules::default()).collect();
         let mut max_depth = 0;
+        let is_on = |rule: usize| library.is_enabled(rule) && goal.uses(&catalog.rules[rule]);
         for (direction, source) in
-            catalog.directions.iter().enumerate().filter(|(_, source)| library.is_enabled(source.rule))
+            catalog.directions.iter().enumerate().filter(|(_, source)| is_on(source.rule))
         {
             let needs = [0, 1].map(|operand| match source.operands.get(operand) {
                 None | Some(Need::Anything) => ANYTHING,
@@ -72,7 +94,12 @@ impl<'a> RuleIndex<'a> {
                 }
             }
         }
-        Self { library, precision, traces, ops, max_depth }
+        Self { library, precision, traces, ops, max_depth, goal }
+    }
+
+    /// The library that it indexes.
+    pub fn library(&self) -> &'a Library {
+        self.library
     }
 
     pub(super) fn rule(&self, rule: usize) -> &'a catalog::Rule {

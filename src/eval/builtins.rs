@@ -3,7 +3,7 @@
 use super::arithmetic::{self, Binary, Hazard, map_ints, real};
 use super::elementwise::{self, plain};
 use super::lists::{self, numbers};
-use super::{Value, contract, conversion, movement, operators, shapes};
+use super::{Value, contract, conversion, movement, operators, shapes, spelled};
 use crate::ir::{DYNAMIC, Name, Signedness, Type, TypeKind};
 
 /// A builtin that takes its arguments as a slice.
@@ -55,6 +55,7 @@ builtins! {
     is_none(x) = matches!(x, Value::None) || matches!(*x.ty()?, TypeKind::None);
     scale(x) = shapes::quantization(x.ty()?)?.0;
     zero_point(x) = shapes::quantization(x.ty()?)?.1;
+    has_encoding(x) = matches!(*x.ty()?, TypeKind::Tensor { encoding: Some(_), .. });
     storage_type(x) = {
         let quantized = shapes::quantized(x.ty()?)?;
         let signedness = if quantized.signed { Signedness::Signless } else { Signedness::Unsigned };
@@ -77,6 +78,7 @@ builtins! {
     };
 
     is_constant(x) = x.tensor().is_some();
+    is_splat(x) = x.tensor().is_some_and(|tensor| tensor.splat().is_some());
     constant(x) = x.tensor()?.clone();
     ints(x) = lists::ints(x.tensor()?)?;
     float(x) = conversion::float(x)?;
@@ -86,6 +88,9 @@ builtins! {
     highest(x) = conversion::extreme(x.ty()?.element(), true)?;
     infinity() = f64::INFINITY;
     is_near(x, target) = conversion::is_near(x, plain(target)?)?;
+
+    field(text, name) = spelled::field(text.str()?, name.str()?)?;
+    bracketed(text) = spelled::bracketed(text.str()?);
 
     max(a, b) = Binary::Max.apply(a, b)?;
     min(a, b) = Binary::Min.apply(a, b)?;

@@ -16,6 +16,7 @@ mod movement;
 pub mod operators;
 mod shapes;
 mod single;
+mod spelled;
 mod tensor;
 mod value;
 

@@ -1,6 +1,7 @@
 //! Passes over a whole module: rewriting, and the function-level work around it.
 
 mod call;
+mod composites;
 mod inline;
 mod noinline;
 mod optimizer;
@@ -19,6 +20,8 @@ use crate::ir::{Error, Module};
 pub enum Pass {
     /// Applies the rules.
     Rewrite,
+    /// Turns what the `outlining` rules recognize into `stablehlo.composite` ops.
+    OutlineComposites,
     /// Inlines every call that can be inlined, within a bound on growth.
     Inline,
     /// Inlines the private helper functions that keep rules from seeing across a call.
@@ -48,6 +51,7 @@ impl Pass {
     fn run(&self, module: &mut Module, optimizer: &Optimizer, report: &mut Report) -> Result<(), Error> {
         match self {
             Pass::Rewrite => optimizer.rewrite(module, &[module.root()], report),
+            Pass::OutlineComposites => composites::outline(module, optimizer, report)?,
             Pass::Inline => inline::inline(module, inline::Policy::Everything),
             Pass::InlineHelpers => inline::inline(module, inline::Policy::Helpers),
             Pass::SymbolDce => symbol_dce::erase_unused(module),

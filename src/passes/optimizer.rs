@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 
 use super::{Pass, rewrite};
-use crate::engine::{Library, Tally};
+use crate::engine::{Library, RuleIndex, Tally};
 use crate::ir::{Error, Module, Name, OpId};
-use isomer_lang::catalog::Precision;
+use isomer_lang::catalog::{self, Precision};
 
 /// Optimizes modules.
 ///
@@ -84,7 +84,12 @@ impl Optimizer {
 
     /// Applies the rules in the regions of `scopes`, none of which is inside another.
     pub(crate) fn rewrite(&self, module: &mut Module, scopes: &[OpId], report: &mut Report) {
-        rewrite::rewrite(module, scopes, self, report);
+        rewrite::rewrite(
+            module,
+            scopes,
+            &RuleIndex::new(&self.library, self.precision, self.explain),
+            report,
+        );
     }
 }
 
@@ -112,7 +117,8 @@ impl OpCounts {
         }
         let mut by_kind = BTreeMap::new();
         for ((name, is_nullary), count) in counts {
-            if !(is_nullary && library.declaration(name).is_some_and(|declaration| declaration.pure)) {
+            let is_pure = |op: &catalog::Op| op.pure && op.pure_when.is_none();
+            if !(is_nullary && library.declaration(name).is_some_and(is_pure)) {
                 *by_kind.entry(name.as_str()).or_default() += count;
             }
         }

@@ -11,7 +11,7 @@ use crate::program::Function;
 use crate::syntax::ast::{self, Clause, ExprKind, Name};
 use crate::{Diagnostic, Type};
 
-const OP_CLAUSES: [&str; 18] = [
+const OP_CLAUSES: &[&str] = &[
     "inspects",
     "compact",
     "unfolded",
@@ -30,6 +30,9 @@ const OP_CLAUSES: [&str; 18] = [
     "format",
     "regions",
     "successors",
+    "constant_last",
+    "folds",
+    "decomposition",
 ];
 
 impl<'a> Checker<'a> {
@@ -89,7 +92,6 @@ impl<'a> Checker<'a> {
     fn plain_clause(&mut self, op: &mut Op, clause: &Clause) {
         let Name { text: name, span } = &clause.name;
         let flag = match name.as_str() {
-            "pure" => &mut op.pure,
             "constant" => &mut op.constant,
             "elementwise" => &mut op.elementwise,
             "traps" => &mut op.traps,
@@ -97,13 +99,14 @@ impl<'a> Checker<'a> {
             "unfolded" => &mut op.unfolded,
             "isolated" => &mut op.isolated,
             "sealed" => &mut op.sealed,
+            "constant_last" => &mut op.constant_last,
             "regions" => return op.regions = self.ports(clause),
             "successors" => return op.successors = self.ports(clause),
-            "means" => return op.pure = true,
+            "pure" | "means" => return op.pure = true,
             _ if OP_CLAUSES.contains(&name.as_str()) => return,
             _ => {
                 let error = Diagnostic::error(*span, format!("unknown clause `{name}`"));
-                return self.errors.push(error.suggest(name, OP_CLAUSES));
+                return self.errors.push(error.suggest(name, OP_CLAUSES.iter().copied()));
             }
         };
         *flag = true;
@@ -217,6 +220,9 @@ impl<'a> Checker<'a> {
                 "cost" => (&mut op.cost, Type::Int),
                 "means" => (&mut op.means, per_result(Type::Tensor)),
                 "precision" => (&mut op.precision, Type::Str),
+                "pure" if clause.value.is_some() => (&mut op.pure_when, Type::Bool),
+                "folds" => (&mut op.folds, Type::Bool),
+                "decomposition" => (&mut op.decomposition, Type::Value),
                 _ => continue,
             };
             *slot = self.clause_function(package, id, source, clause, result);
@@ -243,7 +249,7 @@ impl<'a> Checker<'a> {
         }
 
         let mut parameters: Vec<(Name, Type)> = Vec::new();
-        let sees_operands = !matches!(name.as_str(), "precision" | "inspects");
+        let sees_operands = !matches!(name.as_str(), "precision" | "inspects" | "pure");
         let operand = if name == "means" { Type::Tensor } else { Type::Value };
         if sees_operands {
             let ty = |count| if count == Count::Many { operand.clone().list() } else { operand.clone() };
@@ -304,9 +310,13 @@ impl<'a> Checker<'a> {
                     Some(names) => dialect.placement = names,
                     None => self.error(span, "`placement` takes a list of strings"),
                 },
+                "derived" => match value.and_then(strings) {
+                    Some(names) => dialect.derived = names,
+                    None => self.error(span, "`derived` takes a list of strings"),
+                },
                 other => {
                     let error = Diagnostic::error(span, format!("unknown clause `{other}`"));
-                    self.errors.push(error.suggest(other, ["constant", "precision", "placement"]));
+                    self.errors.push(error.suggest(other, ["constant", "precision", "placement", "derived"]));
                 }
             }
         }

@@ -9,7 +9,7 @@ use crate::program::{Expr, ExprKind, Operator, Pattern, PatternKind, Rewrite, Si
 use crate::syntax::ast::{self, Arrow, ExprKind as Source, Name};
 use crate::{Diagnostic, Span, Type, plan};
 
-const MODIFIERS: [&str; 5] = ["exact", "finite", "rounding", "wrapping", "bounded"];
+const MODIFIERS: [&str; 6] = ["exact", "finite", "rounding", "wrapping", "bounded", "outlining"];
 
 /// One `use` of a template.
 pub struct Instance<'a> {
@@ -105,6 +105,7 @@ impl<'a> Checker<'a> {
             line: file.line(source.span),
             precision: Precision::Exact,
             wrapping: false,
+            outlining: false,
             kind: match source.arrow {
                 Arrow::Forward if !source.sharing.is_empty() => RuleKind::Siblings,
                 Arrow::Normalizing => RuleKind::Normalizing,
@@ -118,6 +119,7 @@ impl<'a> Checker<'a> {
             match (text.as_str(), text.parse::<Precision>()) {
                 (_, Ok(precision)) => rule.precision = rule.precision.max(precision),
                 ("wrapping", _) => rule.wrapping = true,
+                ("outlining", _) => rule.outlining = true,
                 ("bounded", _) if only_regroups(source) => rule.kind = RuleKind::Regroup,
                 ("bounded", _) => {
                     self.error(*span, "`bounded` is for a rule of the form `f(f(a, b), c) <=> f(a, f(b, c))`")

@@ -9,7 +9,7 @@ use smallvec::{SmallVec, smallvec};
 use super::Library;
 use crate::engine::{attributes, shape};
 use crate::eval::{Tensor, Term, Value};
-use crate::ir::{FloatKind, Signedness, Type, TypeKind};
+use crate::ir::{self, FloatKind, Signedness, Type, TypeKind};
 
 pub type Types = SmallVec<[Type; 1]>;
 
@@ -98,6 +98,18 @@ impl Library {
     pub(crate) fn is_legal(&self, application: Application) -> bool {
         let holds = |clause| self.apply(clause, application) == Some(Value::Bool(true));
         self.op(application.op).requires.is_none_or(holds)
+            && self.is_pure_with(application.op, application.attributes)
+    }
+
+    /// Whether `op` is declared to have no effects. That leaves out the ops in its regions.
+    pub(crate) fn is_pure(&self, op: &ir::Op) -> bool {
+        let Some(id) = self.find_op(op.name).filter(|&id| self.op(id).pure) else { return false };
+        self.op(id).pure_when.is_none()
+            || attributes::read(self.op(id), op).is_some_and(|(values, _)| self.is_pure_with(id, &values))
+    }
+
+    fn is_pure_with(&self, op: OpId, attributes: &[Value]) -> bool {
+        self.op(op).pure_when.is_none_or(|clause| self.call(clause, attributes) == Some(Value::Bool(true)))
     }
 
     /// What the op computes from constant operands.

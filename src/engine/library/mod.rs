@@ -1,6 +1,7 @@
 //! A set of op declarations and rules, compiled in or loaded.
 
 mod build;
+mod decompose;
 
 use std::borrow::Cow;
 use std::fmt;

@@ -65,10 +65,7 @@ impl<'m> Merger<'m> {
             return merge(module, id, self.library, self.replaced);
         }
         // A constant costs nothing where it is, and some targets cannot capture one.
-        if !declaration.is_some_and(|declaration| declaration.pure)
-            || op.operands.is_empty()
-            || !op.regions().is_empty()
-        {
+        if !self.library.is_pure(op) || op.operands.is_empty() || !op.regions().is_empty() {
             return;
         }
         let key = Key {

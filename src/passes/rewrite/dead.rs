@@ -29,7 +29,5 @@ pub fn erase(module: &mut Module, unit: OpId, blocks: &[BlockId], library: &Libr
 
 /// An op with regions is pure only if all that is in them is.
 fn is_pure(module: &Module, op: OpId, library: &Library) -> bool {
-    let is_declared_pure =
-        |op: OpId| library.declaration(module[op].name).is_some_and(|declaration| declaration.pure);
-    module[op].successors.is_empty() && module.walk(op).all(is_declared_pure)
+    module[op].successors.is_empty() && module.walk(op).all(|inner| library.is_pure(&module[inner]))
 }

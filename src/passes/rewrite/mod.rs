@@ -9,7 +9,7 @@ mod schedule;
 
 use rayon::prelude::*;
 
-use super::{Optimizer, Report};
+use super::Report;
 use crate::engine::{self, Outcome, RuleIndex, Uses};
 use crate::ir::{BlockId, Module, OpId, ValueId};
 
@@ -19,9 +19,8 @@ const MAX_ROUNDS: usize = 6;
 const MIN_PARALLEL_OPS: usize = 500;
 
 /// Rewrites the regions of `scopes`, none of which is inside another.
-pub fn rewrite(module: &mut Module, scopes: &[OpId], optimizer: &Optimizer, report: &mut Report) {
-    let library = &optimizer.library;
-    let rules = RuleIndex::new(library, optimizer.precision, optimizer.explain);
+pub fn rewrite(module: &mut Module, scopes: &[OpId], rules: &RuleIndex, report: &mut Report) {
+    let library = rules.library();
     let mut units: Vec<OpId> =
         scopes.iter().flat_map(|&scope| schedule::units(module, scope, library)).collect();
     let mut replaced = Replacements::default();
@@ -52,7 +51,7 @@ pub fn rewrite(module: &mut Module, scopes: &[OpId], optimizer: &Optimizer, repo
             if wave > 0 {
                 blocks.iter().for_each(|&block| replaced.update_block(module, block));
             }
-            for (&unit, mut outcome) in active.iter().zip(optimize_blocks(module, &blocks, &uses, &rules)) {
+            for (&unit, mut outcome) in active.iter().zip(optimize_blocks(module, &blocks, &uses, rules)) {
                 if let Some(edit) = outcome.edit {
                     replaced.extend(edit.apply(module));
                     replaced.update_block(module, schedules[unit][wave]);
