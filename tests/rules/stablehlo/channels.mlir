@@ -1,0 +1,52 @@
+// fires: subtract_as_channel_shift, divide_as_channel_scale, merge_channel_constants, distribute_channel_scale
+func.func @batch_norm(%x: tensor<40x2xf32>) -> tensor<40x2xf32> {
+  %c = stablehlo.constant dense<[2.0, 4.0]> : tensor<2xf32>
+  %wide = stablehlo.broadcast_in_dim %c, dims = [1] : (tensor<2xf32>) -> tensor<40x2xf32>
+  %a = stablehlo.subtract %x, %wide : tensor<40x2xf32>
+  %b = stablehlo.divide %a, %wide : tensor<40x2xf32>
+  %d = stablehlo.add %b, %wide : tensor<40x2xf32>
+  return %d : tensor<40x2xf32>
+}
+
+// -----
+
+// fires: merge_splat_into_channels, merge_channels_into_splat, distribute_over_channel_shift
+func.func @with_splats(%x: tensor<40x2xf32>, %y: tensor<40x2xf32>, %z: tensor<40x2xf32>) -> (tensor<40x2xf32>, tensor<40x2xf32>, tensor<40x2xf32>) {
+  %three = stablehlo.constant dense<3.0> : tensor<40x2xf32>
+  %c = stablehlo.constant dense<[2.0, 4.0]> : tensor<2xf32>
+  %wide = stablehlo.broadcast_in_dim %c, dims = [1] : (tensor<2xf32>) -> tensor<40x2xf32>
+  %a = stablehlo.multiply %x, %three : tensor<40x2xf32>
+  %b = stablehlo.multiply %a, %wide : tensor<40x2xf32>
+  %f = stablehlo.add %y, %wide : tensor<40x2xf32>
+  %d = stablehlo.multiply %f, %three : tensor<40x2xf32>
+  %e = stablehlo.add %d, %three : tensor<40x2xf32>
+  %g = stablehlo.multiply %z, %wide : tensor<40x2xf32>
+  %h = stablehlo.multiply %g, %three : tensor<40x2xf32>
+  return %b, %e, %h : tensor<40x2xf32>, tensor<40x2xf32>, tensor<40x2xf32>
+}
+
+// -----
+
+// never-fires: subtract_as_channel_shift, divide_as_channel_scale, merge_splat_into_channels, merge_channels_into_splat
+// never-fires: distribute_over_channel_shift
+func.func @constant_comes_first(%x: tensor<40x2xf32>) -> (tensor<40x2xf32>, tensor<40x2xf32>) {
+  %c = stablehlo.constant dense<[2.0, 4.0]> : tensor<2xf32>
+  %wide = stablehlo.broadcast_in_dim %c, dims = [1] : (tensor<2xf32>) -> tensor<40x2xf32>
+  %a = stablehlo.subtract %wide, %x : tensor<40x2xf32>
+  %b = stablehlo.divide %wide, %x : tensor<40x2xf32>
+  return %a, %b : tensor<40x2xf32>, tensor<40x2xf32>
+}
+
+// -----
+
+// A constant for each row and one for each column would make one for each element.
+// never-fires: merge_channel_constants, distribute_channel_scale
+func.func @rows_and_columns(%x: tensor<3x8x3xf32>) -> (tensor<3x8x3xf32>, tensor<3x8x3xf32>) {
+  %c = stablehlo.constant dense<[2.0, 3.0, 4.0]> : tensor<3xf32>
+  %rows = stablehlo.broadcast_in_dim %c, dims = [0] : (tensor<3xf32>) -> tensor<3x8x3xf32>
+  %columns = stablehlo.broadcast_in_dim %c, dims = [2] : (tensor<3xf32>) -> tensor<3x8x3xf32>
+  %a = stablehlo.add %x, %rows : tensor<3x8x3xf32>
+  %b = stablehlo.add %a, %columns : tensor<3x8x3xf32>
+  %d = stablehlo.multiply %a, %columns : tensor<3x8x3xf32>
+  return %b, %d : tensor<3x8x3xf32>, tensor<3x8x3xf32>
+}
