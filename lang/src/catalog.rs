@@ -85,6 +85,8 @@ pub struct Op {
     pub pure_when: Option<FunctionId>,
     /// Whether it is folded, in place of the limits on size and overflow.
     pub folds: Option<FunctionId>,
+    /// The place of the one region that it runs, once, and whose values it returns.
+    pub runs: Option<FunctionId>,
     /// The ops that it stands for, if it is a composite.
     pub decomposition: Option<FunctionId>,
     /// The result type, or for an elementwise op the result's element type.

@@ -32,6 +32,7 @@ const OP_CLAUSES: &[&str] = &[
     "successors",
     "constant_last",
     "folds",
+    "runs",
     "decomposition",
 ];
 
@@ -221,6 +222,7 @@ impl<'a> Checker<'a> {
                 "means" => (&mut op.means, per_result(Type::Tensor)),
                 "precision" => (&mut op.precision, Type::Str),
                 "pure" if clause.value.is_some() => (&mut op.pure_when, Type::Bool),
+                "runs" => (&mut op.runs, Type::Int),
                 "folds" => (&mut op.folds, Type::Bool),
                 "decomposition" => (&mut op.decomposition, Type::Value),
                 _ => continue,

@@ -2,6 +2,7 @@
 
 mod build;
 mod decompose;
+mod regions;
 
 use std::borrow::Cow;
 use std::fmt;

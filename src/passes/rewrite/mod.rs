@@ -3,6 +3,7 @@
 //! Saturation sees one block at a time, and the ops of the input as siblings. So when a round has changed a
 //! function in a way that may open up more, another round follows.
 
+mod branches;
 mod common;
 mod dead;
 mod schedule;
@@ -68,6 +69,12 @@ pub fn rewrite(module: &mut Module, scopes: &[OpId], rules: &RuleIndex, report: 
         for unit in (0..units.len()).filter(|&unit| changed[unit]) {
             replaced.update(module, units[unit], &schedules[unit]);
             dead::erase(module, units[unit], &schedules[unit], library, &mut uses);
+        }
+        for (unit, blocks) in schedules.iter().enumerate().filter(|(_, blocks)| blocks.len() > 1) {
+            if branches::resolve(module, blocks, library, &mut replaced) {
+                replaced.update(module, units[unit], blocks);
+                may_improve[unit] = true;
+            }
         }
         units =
             units.into_iter().zip(may_improve).filter_map(|(unit, again)| again.then_some(unit)).collect();

@@ -234,15 +234,16 @@ func.func @integers(%x: tensor<4xi32>) -> (tensor<4xi32>, tensor<4xi32>, tensor<
 
 // These show NaN, or round.
 // never-fires: drop_sign, cancel_difference, resolve_zero_product, drop_conversion
-func.func @floats(%x: tensor<4xf32>) -> (tensor<4xf32>, tensor<4xf32>, tensor<4xf32>, tensor<4xf32>) {
+func.func @floats(%x: tensor<4xf32>) -> (tensor<4xf32>, tensor<4xf32>, tensor<4xi1>, tensor<4xf32>) {
   %zero = stablehlo.constant dense<0.0> : tensor<4xf32>
   %a = stablehlo.negate %x : tensor<4xf32>
   %b = stablehlo.sine %a : tensor<4xf32>
   %c = stablehlo.subtract %x, %x : tensor<4xf32>
   %d = stablehlo.multiply %x, %zero : tensor<4xf32>
+  %p = stablehlo.compare EQ, %d, %zero : (tensor<4xf32>, tensor<4xf32>) -> tensor<4xi1>
   %e = stablehlo.convert %x : (tensor<4xf32>) -> tensor<4xf16>
   %f = stablehlo.convert %e : (tensor<4xf16>) -> tensor<4xf32>
-  return %b, %c, %d, %f : tensor<4xf32>, tensor<4xf32>, tensor<4xf32>, tensor<4xf32>
+  return %b, %c, %p, %f : tensor<4xf32>, tensor<4xf32>, tensor<4xi1>, tensor<4xf32>
 }
 
 // -----

@@ -1,0 +1,44 @@
+//! Replacing an op that is known to run one of its regions by the ops in that region.
+
+use super::Replacements;
+use crate::engine::Library;
+use crate::ir::{BlockId, Module, OpId};
+
+/// `blocks` are those of one unit, in the order of their schedule. Returns whether any has changed.
+pub fn resolve(
+    module: &mut Module,
+    blocks: &[BlockId],
+    library: &Library,
+    replaced: &mut Replacements,
+) -> bool {
+    let mut has_changed = false;
+    for &block in blocks.iter().rev() {
+        let old = module[block].ops();
+        if !old.iter().any(|&op| taken_branch(module, op, library).is_some()) {
+            continue;
+        }
+        let mut ops = Vec::with_capacity(old.len());
+        for &op in old {
+            match taken_branch(module, op, library) {
+                Some((exit, body)) => {
+                    ops.extend(body);
+                    replaced.extend(module[op].results().zip(module[exit].operands.iter().copied()));
+                }
+                None => ops.push(op),
+            }
+        }
+        module.set_ops(block, ops);
+        has_changed = true;
+    }
+    has_changed
+}
+
+/// The terminator of the branch, and the ops before it.
+fn taken_branch<'m>(module: &'m Module, op: OpId, library: &Library) -> Option<(OpId, &'m [OpId])> {
+    let op = Some(&module[op]).filter(|op| !op.regions().is_empty())?;
+    let &[block] = module[library.region_that_runs(module, op)?].blocks() else { return None };
+    let (&exit, body) = module[block].ops().split_last()?;
+    let returned = module[exit].operands.iter().map(|&value| module.ty(value));
+    let fits = returned.eq(op.results().map(|result| module.ty(result)));
+    (fits && module[block].arguments.is_empty() && module[exit].results().len() == 0).then_some((exit, body))
+}
