@@ -21,7 +21,8 @@ func.func @with_splats(%x: tensor<40x2xf32>, %y: tensor<40x2xf32>, %z: tensor<40
   %d = stablehlo.multiply %f, %three : tensor<40x2xf32>
   %e = stablehlo.add %d, %three : tensor<40x2xf32>
   %g = stablehlo.multiply %z, %wide : tensor<40x2xf32>
-  %h = stablehlo.multiply %g, %three : tensor<40x2xf32>
+  %half = stablehlo.constant dense<0.5> : tensor<40x2xf32>
+  %h = stablehlo.multiply %g, %half : tensor<40x2xf32>
   return %b, %e, %h : tensor<40x2xf32>, tensor<40x2xf32>, tensor<40x2xf32>
 }
 
