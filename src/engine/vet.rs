@@ -4,6 +4,7 @@ use egg::Id;
 use isomer_lang::catalog::{OpId, Precision, RESULT, Role, RuleKind};
 use smallvec::SmallVec;
 
+use super::Application;
 use super::graph::{Graph, Head, HeadInfo, Label, State};
 use super::matcher::{Matched, Matcher};
 use super::shape::{self, Agreement};
@@ -74,7 +75,10 @@ pub fn vet(
     let mut parts = Parts::default();
     let mut agreement = Agreement::Certain;
     for (root, value) in &replacements {
-        agreement = agreement.max(agrees(graph, *root, root_op, value));
+        agreement = agreement.max(match agrees(graph, *root, root_op, value) {
+            Agreement::Never if keeps_written_type(graph, *root, value, &matched) => Agreement::Possible,
+            agreement => agreement,
+        });
         parts.collect(graph, value, 0).ok_or(Refusal::Type)?;
     }
     ensure(agreement != Agreement::Never, Refusal::Type)?;
@@ -175,6 +179,29 @@ fn agrees(graph: &Graph, root: Id, root_op: OpId, replacement: &Value) -> Agreem
         .ty()
         .filter(|_| can_be_written)
         .map_or(Agreement::Never, |ty| shape::agreement(facts.known, ty))
+}
+
+/// Written types are trusted over inferred ones. So an op that infers just what a matched op of its kind infers
+/// has the type that is written on that one.
+fn keeps_written_type(graph: &Graph, root: Id, replacement: &Value, matched: &[Matched]) -> bool {
+    let Value::Term(term, _) = replacement else { return false };
+    let known = graph.facts(root).known;
+    let infers_alike = |id: Id| {
+        let operands: SmallVec<[Value; 4]> =
+            graph.node(id).operands.iter().map(|&operand| graph.value(operand)).collect();
+        let attributes = &head(graph, id).0.attributes;
+        let application =
+            Application { op: term.op, operands: &operands, attributes, results: Some(&[known]) };
+        graph.library.infer(application).is_some_and(|types| types == term.types)
+    };
+    // An elementwise op's type follows from its operands alone, and verifiers check it.
+    !graph.library.op(term.op).elementwise
+        && graph.library.op(term.op).has_one_result()
+        && matched.iter().any(|node| {
+            head(graph, node.id).0.op == term.op
+                && graph.facts(node.id).known == known
+                && infers_alike(node.id)
+        })
 }
 
 /// Whether the class holds this form, perhaps with constants that were rounded another way.
