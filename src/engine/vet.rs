@@ -94,9 +94,13 @@ pub fn vet(
 
     let is_inner = |class: Id| matched[1..].iter().any(|node| graph.egraph.find(node.id) == class);
     let (mut drops_value, mut copies_weights) = (false, false);
+    let is_elementwise = |node: &Matched| graph.library.op(head(graph, node.id).0.op).elementwise;
+    let has_broadcast =
+        matched.iter().any(|node| graph.node(node.id).operands.len() > 1 && is_elementwise(node));
     for node in &matched {
         let operands = &graph.node(node.id).operands;
-        let broadcasts = operands.len() > 1 && graph.library.op(head(graph, node.id).0.op).elementwise;
+        // A unary op passes the shape of its operand on to the op that broadcasts.
+        let broadcasts = has_broadcast && is_elementwise(node);
         for leaf in
             operands.iter().map(|&operand| graph.egraph.find(operand)).filter(|&operand| !is_inner(operand))
         {
