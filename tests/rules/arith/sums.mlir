@@ -1,10 +1,11 @@
 // fires: regroup_sum
-func.func @regroup_sum(%a: i32, %b: i32, %c: i32, %d: i32) -> i32 {
+func.func @regroup_sum(%a: i32, %b: i32, %c: i32, %d: i32, %e: i32) -> i32 {
   %0 = arith.addi %a, %b : i32
-  %1 = arith.addi %c, %d : i32
-  %2 = arith.addi %0, %1 : i32
-  %3 = arith.subi %2, %a : i32
-  return %3 : i32
+  %1 = arith.addi %0, %c : i32
+  %2 = arith.addi %d, %e : i32
+  %3 = arith.addi %1, %2 : i32
+  %4 = arith.subi %3, %a : i32
+  return %4 : i32
 }
 
 // -----
