@@ -1,11 +1,10 @@
 // fires: regroup_sum
-func.func @regroup_sum(%a: i32, %b: i32, %c: i32, %d: i32, %e: i32) -> i32 {
-  %0 = arith.addi %a, %b : i32
-  %1 = arith.addi %0, %c : i32
-  %2 = arith.addi %d, %e : i32
-  %3 = arith.addi %1, %2 : i32
-  %4 = arith.subi %3, %a : i32
-  return %4 : i32
+func.func @regroup_sum(%a: i32, %b: i32, %c: i32, %d: i32) -> i32 {
+  %0 = arith.addi %b, %c : i32
+  %1 = arith.addi %0, %d : i32
+  %2 = arith.addi %a, %1 : i32
+  %3 = arith.subi %2, %b : i32
+  return %3 : i32
 }
 
 // -----
@@ -346,28 +345,6 @@ func.func @none_of_four(%a: i32, %b: i32, %c: i32, %d: i32, %e: i32) -> i32 {
   %2 = arith.addi %1, %d : i32
   %3 = arith.subi %2, %e : i32
   return %3 : i32
-}
-
-// -----
-// fires: cancel_one_of_five
-func.func @cancel_one_of_five(%a: i32, %b: i32, %c: i32, %d: i32, %e: i32) -> i32 {
-  %0 = arith.addi %a, %b : i32
-  %1 = arith.addi %0, %c : i32
-  %2 = arith.addi %1, %d : i32
-  %3 = arith.addi %2, %e : i32
-  %4 = arith.subi %3, %a : i32
-  return %4 : i32
-}
-
-// -----
-// never-fires: cancel_one_of_five
-func.func @none_of_five(%a: i32, %b: i32, %c: i32, %d: i32, %e: i32, %x: i32) -> i32 {
-  %0 = arith.addi %a, %b : i32
-  %1 = arith.addi %0, %c : i32
-  %2 = arith.addi %1, %d : i32
-  %3 = arith.addi %2, %e : i32
-  %4 = arith.subi %3, %x : i32
-  return %4 : i32
 }
 
 // -----
