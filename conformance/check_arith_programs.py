@@ -13,7 +13,8 @@ from tools import ToolError, isomer, mlir_opt, run
 FUNCTIONS = 20
 RUNS = 6
 
-LOWERING = ["--convert-scf-to-cf", "--arith-expand", "--convert-to-llvm", "--reconcile-unrealized-casts"]
+# Not --arith-expand, whose minimumf and maximumf do not order the zeros.
+LOWERING = ["--convert-scf-to-cf", "--convert-arith-to-llvm", "--convert-to-llvm", "--reconcile-unrealized-casts"]
 
 # Each observed value is mixed into a trace, so the trace depends on their order and number.
 OBSERVERS = """
