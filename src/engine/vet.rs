@@ -76,7 +76,7 @@ pub fn vet(
     let mut agreement = Agreement::Certain;
     for (root, value) in &replacements {
         agreement = agreement.max(match agrees(graph, *root, root_op, value) {
-            Agreement::Never if keeps_written_type(graph, *root, value, &matched) => Agreement::Possible,
+            Agreement::Never if keeps_written_type(graph, *root, value, &matched) => Agreement::Certain,
             agreement => agreement,
         });
         parts.collect(graph, value, 0).ok_or(Refusal::Type)?;

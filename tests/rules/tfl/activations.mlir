@@ -303,6 +303,61 @@ func.func @do_not_recognize_tanh_gelu(%x: tensor<4xf32>) -> tensor<4xf32> {
 }
 
 // -----
+// fires: recognize_erf_gelu
+func.func @recognize_erf_gelu(%x: tensor<4xf32>) -> tensor<4xf32> {
+  %c0 = arith.constant dense<0.5> : tensor<f32>
+  %0 = "tfl.mul"(%x, %c0) {fused_activation_function = "NONE"} : (tensor<4xf32>, tensor<f32>) -> tensor<4xf32>
+  %c1 = arith.constant dense<0.70710677> : tensor<f32>
+  %1 = "tfl.mul"(%x, %c1) {fused_activation_function = "NONE"} : (tensor<4xf32>, tensor<f32>) -> tensor<4xf32>
+  %2 = "tf.Erf"(%1) : (tensor<4xf32>) -> tensor<4xf32>
+  %c2 = arith.constant dense<1.0> : tensor<f32>
+  %3 = "tfl.add"(%2, %c2) {fused_activation_function = "NONE"} : (tensor<4xf32>, tensor<f32>) -> tensor<4xf32>
+  %4 = "tfl.mul"(%0, %3) {fused_activation_function = "NONE"} : (tensor<4xf32>, tensor<4xf32>) -> tensor<4xf32>
+  return %4 : tensor<4xf32>
+}
+
+// -----
+// The inner scale is not the root of a half.
+// never-fires: recognize_erf_gelu
+func.func @do_not_recognize_erf_gelu(%x: tensor<4xf32>) -> tensor<4xf32> {
+  %c0 = arith.constant dense<0.5> : tensor<f32>
+  %0 = "tfl.mul"(%x, %c0) {fused_activation_function = "NONE"} : (tensor<4xf32>, tensor<f32>) -> tensor<4xf32>
+  %c1 = arith.constant dense<0.7> : tensor<f32>
+  %1 = "tfl.mul"(%x, %c1) {fused_activation_function = "NONE"} : (tensor<4xf32>, tensor<f32>) -> tensor<4xf32>
+  %2 = "tf.Erf"(%1) : (tensor<4xf32>) -> tensor<4xf32>
+  %c2 = arith.constant dense<1.0> : tensor<f32>
+  %3 = "tfl.add"(%2, %c2) {fused_activation_function = "NONE"} : (tensor<4xf32>, tensor<f32>) -> tensor<4xf32>
+  %4 = "tfl.mul"(%0, %3) {fused_activation_function = "NONE"} : (tensor<4xf32>, tensor<4xf32>) -> tensor<4xf32>
+  return %4 : tensor<4xf32>
+}
+
+// -----
+// fires: recognize_erfc_gelu
+func.func @recognize_erfc_gelu(%x: tensor<4xf32>) -> tensor<4xf32> {
+  %c0 = arith.constant dense<0.5> : tensor<f32>
+  %0 = "tfl.mul"(%x, %c0) {fused_activation_function = "NONE"} : (tensor<4xf32>, tensor<f32>) -> tensor<4xf32>
+  %1 = "tfl.neg"(%x) : (tensor<4xf32>) -> tensor<4xf32>
+  %c1 = arith.constant dense<0.70710677> : tensor<f32>
+  %2 = "tfl.mul"(%1, %c1) {fused_activation_function = "NONE"} : (tensor<4xf32>, tensor<f32>) -> tensor<4xf32>
+  %3 = "tf.Erfc"(%2) : (tensor<4xf32>) -> tensor<4xf32>
+  %4 = "tfl.mul"(%0, %3) {fused_activation_function = "NONE"} : (tensor<4xf32>, tensor<4xf32>) -> tensor<4xf32>
+  return %4 : tensor<4xf32>
+}
+
+// -----
+// The sign is missing.
+// never-fires: recognize_erfc_gelu
+func.func @do_not_recognize_erfc_gelu(%x: tensor<4xf32>) -> tensor<4xf32> {
+  %c0 = arith.constant dense<0.5> : tensor<f32>
+  %0 = "tfl.mul"(%x, %c0) {fused_activation_function = "NONE"} : (tensor<4xf32>, tensor<f32>) -> tensor<4xf32>
+  %c1 = arith.constant dense<0.70710677> : tensor<f32>
+  %1 = "tfl.mul"(%x, %c1) {fused_activation_function = "NONE"} : (tensor<4xf32>, tensor<f32>) -> tensor<4xf32>
+  %2 = "tf.Erfc"(%1) : (tensor<4xf32>) -> tensor<4xf32>
+  %3 = "tfl.mul"(%0, %2) {fused_activation_function = "NONE"} : (tensor<4xf32>, tensor<4xf32>) -> tensor<4xf32>
+  return %3 : tensor<4xf32>
+}
+
+// -----
 // fires: recognize_softmax
 func.func @recognize_softmax(%x: tensor<2x2xf32>) -> tensor<2x2xf32> {
   %0 = "tfl.exp"(%x) : (tensor<2x2xf32>) -> tensor<2x2xf32>

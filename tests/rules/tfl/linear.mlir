@@ -268,3 +268,15 @@ func.func @do_not_pool_before_pointwise_conv(%x: tensor<1x2x2x2xf32>) -> tensor<
   %1 = "tfl.max_pool_2d"(%0) {filter_height = 2 : i32, filter_width = 2 : i32, fused_activation_function = "NONE", padding = "VALID", stride_h = 2 : i32, stride_w = 2 : i32} : (tensor<1x2x2x1xf32>) -> tensor<1x1x1x1xf32>
   return %1 : tensor<1x1x1x1xf32>
 }
+
+// -----
+// The convolution would infer 1x4x4x2. Its replacement keeps the type that is written.
+// fires: fold_shift_into_bias
+func.func @written_type_is_trusted(%x: tensor<1x4x4x1xf32>) -> tensor<1x3x3x2xf32> {
+  %c0 = arith.constant dense<[[[[1.0]]], [[[2.0]]]]> : tensor<2x1x1x1xf32>
+  %c1 = arith.constant dense<[0.0, 0.0]> : tensor<2xf32>
+  %0 = "tfl.conv_2d"(%x, %c0, %c1) {dilation_h_factor = 1 : i32, dilation_w_factor = 1 : i32, fused_activation_function = "NONE", padding = "VALID", stride_h = 1 : i32, stride_w = 1 : i32} : (tensor<1x4x4x1xf32>, tensor<2x1x1x1xf32>, tensor<2xf32>) -> tensor<1x3x3x2xf32>
+  %c2 = arith.constant dense<[1.0, 2.0]> : tensor<2xf32>
+  %1 = "tfl.add"(%0, %c2) {fused_activation_function = "NONE"} : (tensor<1x3x3x2xf32>, tensor<2xf32>) -> tensor<1x3x3x2xf32>
+  return %1 : tensor<1x3x3x2xf32>
+}

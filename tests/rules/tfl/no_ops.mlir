@@ -217,12 +217,33 @@ func.func @drop_extreme_bound(%x: tensor<4xf32>) -> tensor<4xf32> {
 }
 
 // -----
-// As an upper bound, -inf is the result.
+// This bound turns a mask that overflowed back into a number.
 // never-fires: drop_extreme_bound
 func.func @do_not_drop_extreme_bound(%x: tensor<4xf32>) -> tensor<4xf32> {
-  %c0 = arith.constant dense<0xFF800000> : tensor<f32>
-  %0 = "tfl.minimum"(%x, %c0) : (tensor<4xf32>, tensor<f32>) -> tensor<4xf32>
+  %c0 = arith.constant dense<0xFF7FFFFF> : tensor<f32>
+  %0 = "tfl.maximum"(%x, %c0) : (tensor<4xf32>, tensor<f32>) -> tensor<4xf32>
   return %0 : tensor<4xf32>
+}
+
+// -----
+// fires: drop_initial_maximum
+func.func @drop_initial_maximum(%x: tensor<2x3xf32>) -> tensor<2xf32> {
+  %c0 = arith.constant dense<[1]> : tensor<1xi32>
+  %0 = "tfl.reduce_max"(%x, %c0) {keep_dims = false} : (tensor<2x3xf32>, tensor<1xi32>) -> tensor<2xf32>
+  %c1 = arith.constant dense<0xFF7FFFFF> : tensor<f32>
+  %1 = "tfl.maximum"(%0, %c1) : (tensor<2xf32>, tensor<f32>) -> tensor<2xf32>
+  return %1 : tensor<2xf32>
+}
+
+// -----
+// The bound is an ordinary number.
+// never-fires: drop_initial_maximum
+func.func @do_not_drop_initial_maximum(%x: tensor<2x3xf32>) -> tensor<2xf32> {
+  %c0 = arith.constant dense<[1]> : tensor<1xi32>
+  %0 = "tfl.reduce_max"(%x, %c0) {keep_dims = false} : (tensor<2x3xf32>, tensor<1xi32>) -> tensor<2xf32>
+  %c1 = arith.constant dense<-9.0> : tensor<f32>
+  %1 = "tfl.maximum"(%0, %c1) : (tensor<2xf32>, tensor<f32>) -> tensor<2xf32>
+  return %1 : tensor<2xf32>
 }
 
 // -----

@@ -1,61 +1,42 @@
-// fires: extremum_swap_operands
-func.func @relu6_with_bounds_first(%x: tensor<4xf32>) -> tensor<4xf32> {
+// No rule has a bound on the left, or looks through a move, yet the two bounds become one relu6.
+// fires: extremum_swap_operands, clamp_commutes_with_move, narrow_clamp
+func.func @split_relu6(%x: tensor<1x1x1x4xf32>) -> tensor<1x2x2x1xf32> {
   %c0 = arith.constant dense<0.0> : tensor<f32>
-  %0 = "tfl.maximum"(%c0, %x) : (tensor<f32>, tensor<4xf32>) -> tensor<4xf32>
+  %0 = "tfl.maximum"(%c0, %x) : (tensor<f32>, tensor<1x1x1x4xf32>) -> tensor<1x1x1x4xf32>
+  %1 = "tfl.depth_to_space"(%0) {block_size = 2 : i32} : (tensor<1x1x1x4xf32>) -> tensor<1x2x2x1xf32>
   %c1 = arith.constant dense<6.0> : tensor<f32>
-  %1 = "tfl.minimum"(%c1, %0) : (tensor<f32>, tensor<4xf32>) -> tensor<4xf32>
-  return %1 : tensor<4xf32>
+  %2 = "tfl.minimum"(%c1, %1) : (tensor<f32>, tensor<1x2x2x1xf32>) -> tensor<1x2x2x1xf32>
+  return %2 : tensor<1x2x2x1xf32>
 }
 
 // -----
 // disable: extremum_swap_operands
-func.func @relu6_with_bounds_first_without_extremum_swap_operands(%x: tensor<4xf32>) -> tensor<4xf32> {
+// never-fires: narrow_clamp
+func.func @split_relu6_without_extremum_swap_operands(%x: tensor<1x1x1x4xf32>) -> tensor<1x2x2x1xf32> {
   %c0 = arith.constant dense<0.0> : tensor<f32>
-  %0 = "tfl.maximum"(%c0, %x) : (tensor<f32>, tensor<4xf32>) -> tensor<4xf32>
+  %0 = "tfl.maximum"(%c0, %x) : (tensor<f32>, tensor<1x1x1x4xf32>) -> tensor<1x1x1x4xf32>
+  %1 = "tfl.depth_to_space"(%0) {block_size = 2 : i32} : (tensor<1x1x1x4xf32>) -> tensor<1x2x2x1xf32>
   %c1 = arith.constant dense<6.0> : tensor<f32>
-  %1 = "tfl.minimum"(%c1, %0) : (tensor<f32>, tensor<4xf32>) -> tensor<4xf32>
-  return %1 : tensor<4xf32>
-}
-
-// -----
-// fires: extremum_swap_operands, clamp_commutes_with_move
-func.func @relu6_across_a_reshape(%x: tensor<2x2xf32>) -> tensor<4xf32> {
-  %c0 = arith.constant dense<0.0> : tensor<f32>
-  %0 = "tfl.maximum"(%c0, %x) : (tensor<f32>, tensor<2x2xf32>) -> tensor<2x2xf32>
-  %c1 = arith.constant dense<[4]> : tensor<1xi32>
-  %1 = "tfl.reshape"(%0, %c1) : (tensor<2x2xf32>, tensor<1xi32>) -> tensor<4xf32>
-  %c2 = arith.constant dense<6.0> : tensor<f32>
-  %2 = "tfl.minimum"(%c2, %1) : (tensor<f32>, tensor<4xf32>) -> tensor<4xf32>
-  return %2 : tensor<4xf32>
-}
-
-// -----
-// disable: extremum_swap_operands
-func.func @relu6_across_a_reshape_without_extremum_swap_operands(%x: tensor<2x2xf32>) -> tensor<4xf32> {
-  %c0 = arith.constant dense<0.0> : tensor<f32>
-  %0 = "tfl.maximum"(%c0, %x) : (tensor<f32>, tensor<2x2xf32>) -> tensor<2x2xf32>
-  %c1 = arith.constant dense<[4]> : tensor<1xi32>
-  %1 = "tfl.reshape"(%0, %c1) : (tensor<2x2xf32>, tensor<1xi32>) -> tensor<4xf32>
-  %c2 = arith.constant dense<6.0> : tensor<f32>
-  %2 = "tfl.minimum"(%c2, %1) : (tensor<f32>, tensor<4xf32>) -> tensor<4xf32>
-  return %2 : tensor<4xf32>
+  %2 = "tfl.minimum"(%c1, %1) : (tensor<f32>, tensor<1x2x2x1xf32>) -> tensor<1x2x2x1xf32>
+  return %2 : tensor<1x2x2x1xf32>
 }
 
 // -----
 // disable: clamp_commutes_with_move
-func.func @relu6_across_a_reshape_without_clamp_commutes_with_move(%x: tensor<2x2xf32>) -> tensor<4xf32> {
+// never-fires: narrow_clamp
+func.func @split_relu6_without_clamp_commutes_with_move(%x: tensor<1x1x1x4xf32>) -> tensor<1x2x2x1xf32> {
   %c0 = arith.constant dense<0.0> : tensor<f32>
-  %0 = "tfl.maximum"(%c0, %x) : (tensor<f32>, tensor<2x2xf32>) -> tensor<2x2xf32>
-  %c1 = arith.constant dense<[4]> : tensor<1xi32>
-  %1 = "tfl.reshape"(%0, %c1) : (tensor<2x2xf32>, tensor<1xi32>) -> tensor<4xf32>
-  %c2 = arith.constant dense<6.0> : tensor<f32>
-  %2 = "tfl.minimum"(%c2, %1) : (tensor<f32>, tensor<4xf32>) -> tensor<4xf32>
-  return %2 : tensor<4xf32>
+  %0 = "tfl.maximum"(%c0, %x) : (tensor<f32>, tensor<1x1x1x4xf32>) -> tensor<1x1x1x4xf32>
+  %1 = "tfl.depth_to_space"(%0) {block_size = 2 : i32} : (tensor<1x1x1x4xf32>) -> tensor<1x2x2x1xf32>
+  %c1 = arith.constant dense<6.0> : tensor<f32>
+  %2 = "tfl.minimum"(%c1, %1) : (tensor<f32>, tensor<1x2x2x1xf32>) -> tensor<1x2x2x1xf32>
+  return %2 : tensor<1x2x2x1xf32>
 }
 
 // -----
-// fires: extremum_swap_operands, clamp_commutes_with_move
-func.func @fused_across_a_transpose(%x: tensor<3x2xf32>) -> tensor<2x3xf32> {
+// The relu6 must be recognized, and pass the transpose, before it can be fused.
+// fires: extremum_swap_operands, clamp_commutes_with_move, fuse_activation
+func.func @late_relu6(%x: tensor<3x2xf32>) -> tensor<2x3xf32> {
   %c0 = arith.constant dense<[[1.0, 2.0], [3.0, 4.0]]> : tensor<2x2xf32>
   %none0 = "tfl.no_value"() {value} : () -> none
   %0 = "tfl.fully_connected"(%x, %c0, %none0) {fused_activation_function = "NONE", keep_num_dims = true, weights_format = "DEFAULT"} : (tensor<3x2xf32>, tensor<2x2xf32>, none) -> tensor<3x2xf32>
@@ -70,7 +51,8 @@ func.func @fused_across_a_transpose(%x: tensor<3x2xf32>) -> tensor<2x3xf32> {
 
 // -----
 // disable: extremum_swap_operands
-func.func @fused_across_a_transpose_without_extremum_swap_operands(%x: tensor<3x2xf32>) -> tensor<2x3xf32> {
+// never-fires: fuse_activation
+func.func @late_relu6_without_extremum_swap_operands(%x: tensor<3x2xf32>) -> tensor<2x3xf32> {
   %c0 = arith.constant dense<[[1.0, 2.0], [3.0, 4.0]]> : tensor<2x2xf32>
   %none0 = "tfl.no_value"() {value} : () -> none
   %0 = "tfl.fully_connected"(%x, %c0, %none0) {fused_activation_function = "NONE", keep_num_dims = true, weights_format = "DEFAULT"} : (tensor<3x2xf32>, tensor<2x2xf32>, none) -> tensor<3x2xf32>
@@ -85,7 +67,8 @@ func.func @fused_across_a_transpose_without_extremum_swap_operands(%x: tensor<3x
 
 // -----
 // disable: clamp_commutes_with_move
-func.func @fused_across_a_transpose_without_clamp_commutes_with_move(%x: tensor<3x2xf32>) -> tensor<2x3xf32> {
+// never-fires: fuse_activation
+func.func @late_relu6_without_clamp_commutes_with_move(%x: tensor<3x2xf32>) -> tensor<2x3xf32> {
   %c0 = arith.constant dense<[[1.0, 2.0], [3.0, 4.0]]> : tensor<2x2xf32>
   %none0 = "tfl.no_value"() {value} : () -> none
   %0 = "tfl.fully_connected"(%x, %c0, %none0) {fused_activation_function = "NONE", keep_num_dims = true, weights_format = "DEFAULT"} : (tensor<3x2xf32>, tensor<2x2xf32>, none) -> tensor<3x2xf32>
@@ -99,8 +82,9 @@ func.func @fused_across_a_transpose_without_clamp_commutes_with_move(%x: tensor<
 }
 
 // -----
-// fires: swap_operands, relu_commutes_with_scale
-func.func @scale_into_weights_past_a_relu(%x: tensor<3x2xf32>) -> tensor<3x2xf32> {
+// The scale must change sides, and pass the relu, to reach the weights.
+// fires: swap_operands, relu_commutes_with_scale, fold_scale_into_weights
+func.func @late_scale(%x: tensor<3x2xf32>) -> tensor<3x2xf32> {
   %c0 = arith.constant dense<[[1.0, 2.0], [3.0, 4.0]]> : tensor<2x2xf32>
   %none0 = "tfl.no_value"() {value} : () -> none
   %0 = "tfl.fully_connected"(%x, %c0, %none0) {fused_activation_function = "NONE", keep_num_dims = true, weights_format = "DEFAULT"} : (tensor<3x2xf32>, tensor<2x2xf32>, none) -> tensor<3x2xf32>
@@ -112,7 +96,8 @@ func.func @scale_into_weights_past_a_relu(%x: tensor<3x2xf32>) -> tensor<3x2xf32
 
 // -----
 // disable: swap_operands
-func.func @scale_into_weights_past_a_relu_without_swap_operands(%x: tensor<3x2xf32>) -> tensor<3x2xf32> {
+// never-fires: fold_scale_into_weights
+func.func @late_scale_without_swap_operands(%x: tensor<3x2xf32>) -> tensor<3x2xf32> {
   %c0 = arith.constant dense<[[1.0, 2.0], [3.0, 4.0]]> : tensor<2x2xf32>
   %none0 = "tfl.no_value"() {value} : () -> none
   %0 = "tfl.fully_connected"(%x, %c0, %none0) {fused_activation_function = "NONE", keep_num_dims = true, weights_format = "DEFAULT"} : (tensor<3x2xf32>, tensor<2x2xf32>, none) -> tensor<3x2xf32>
@@ -124,7 +109,8 @@ func.func @scale_into_weights_past_a_relu_without_swap_operands(%x: tensor<3x2xf
 
 // -----
 // disable: relu_commutes_with_scale
-func.func @scale_into_weights_past_a_relu_without_relu_commutes_with_scale(%x: tensor<3x2xf32>) -> tensor<3x2xf32> {
+// never-fires: fold_scale_into_weights
+func.func @late_scale_without_relu_commutes_with_scale(%x: tensor<3x2xf32>) -> tensor<3x2xf32> {
   %c0 = arith.constant dense<[[1.0, 2.0], [3.0, 4.0]]> : tensor<2x2xf32>
   %none0 = "tfl.no_value"() {value} : () -> none
   %0 = "tfl.fully_connected"(%x, %c0, %none0) {fused_activation_function = "NONE", keep_num_dims = true, weights_format = "DEFAULT"} : (tensor<3x2xf32>, tensor<2x2xf32>, none) -> tensor<3x2xf32>
