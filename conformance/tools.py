@@ -26,3 +26,9 @@ def isomer(*arguments: str | Path, stdin: str = "") -> str:
 
 def mlir_opt(*arguments: str | Path, stdin: str = "") -> str:
     return run("mlir-opt", *arguments, stdin=stdin)
+
+
+def generate(dialect: str, first_seed: int, functions: int, ops_each: int) -> str:
+    """Random functions from tests/generators, with an empty line after each."""
+    example = ["cargo", "run", "--quiet", "--manifest-path", str(ROOT / "Cargo.toml"), "--example", "generate"]
+    return run(*example, dialect, str(first_seed), str(functions), str(ops_each))

@@ -1,0 +1,111 @@
+"""Times whole processes in turns: isomer beside mlir-opt, and beside itself on ten times the input."""
+
+import os
+import re
+import statistics
+import subprocess
+import tempfile
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from tools import ISOMER, generate, isomer
+
+Command = Sequence[str | Path]
+
+
+def measure(command: Command) -> tuple[float, int]:
+    """The seconds and the peak bytes of one run."""
+    with tempfile.NamedTemporaryFile("r") as report:
+        start = time.perf_counter()
+        # A child of this process would start out as large as it is.
+        subprocess.run(["/usr/bin/time", "-f", "%M", "-o", report.name, *command], check=True)
+        return time.perf_counter() - start, 1024 * int(report.read())
+
+
+def ratios(ours: Command, theirs: Command, runs: int) -> str:
+    pairs = [(measure(ours), measure(theirs)) for _ in range(runs)]
+    return " | ".join(f"{statistics.median(a[part] / b[part] for a, b in pairs):.2f}" for part in (0, 1))
+
+
+def arith_ops(path: str) -> int:
+    return len(re.findall(rb"arith\.(?!constant)", Path(path).read_bytes()))
+
+
+def against_mlir_opt() -> None:
+    print("| Ops | Time | Memory | Ops left |\n|---:|---:|---:|---:|")
+    for ops in (1_000, 10_000, 100_000, 1_000_000):
+        Path("in.mlir").write_text(generate("arith", 1, 1, ops))
+        ours = [ISOMER, "opt", "in.mlir", "-o", "ours.mlir"]
+        theirs = ["mlir-opt", "--canonicalize", "--cse", "in.mlir", "-o", "theirs.mlir"]
+        figures = ratios(ours, theirs, 9 if ops < 500_000 else 3)
+        print(f"| {ops:,} | {figures} | {arith_ops('ours.mlir') / arith_ops('theirs.mlir'):.3f} |", flush=True)
+
+
+def write(name: str, text: str) -> str:
+    Path(name).write_text(text)
+    return name
+
+
+def with_ops(scale: int) -> Command:
+    return [write(f"ops{scale}.mlir", generate("arith", 1, 1, 100_000 * scale))]
+
+
+def with_functions(scale: int) -> Command:
+    return [write(f"functions{scale}.mlir", generate("arith", 1, 1000 * scale, 50))]
+
+
+def with_rules(scale: int) -> Command:
+    """Rules that are all tried on every product with a constant."""
+    rules = (
+        f"rule r{n}: arith.muli(x, splat({n})) ==> arith.addi(x, arith.muli(x, full({n - 1}, x)));\n"
+        for n in range(10_000, 10_000 + 300 * scale)
+    )
+    source = write("rules.mlir", generate("arith", 1, 1, 100_000))
+    return [source, "--rules", write(f"many{scale}.rules", "import arith;\n" + "".join(rules))]
+
+
+def with_weights(scale: int) -> Command:
+    """A .tflite of 100 MB for each unit of scale, in which every matrix has a scale to absorb."""
+    rng = np.random.default_rng(0)
+    row, square = "tensor<1x1620xf32>", "tensor<1620x1620xf32>"
+    none = 'fused_activation_function = "NONE"'
+    with open("weights.mlir", "w") as text:
+        text.write(f"func.func @main(%x0: {row}) -> {row} {{\n")
+        text.write(f'%none = "tfl.no_value"() {{value}} : () -> none\n%s = arith.constant dense<0.5> : {row}\n')
+        for n in range(10 * scale):
+            weights = rng.uniform(0.01, 1, 1620 * 1620).astype(np.float32).tobytes().hex()
+            text.write(f"""
+                %w{n} = arith.constant dense<"0x{weights}"> : {square}
+                %y{n} = "tfl.fully_connected"(%x{n}, %w{n}, %none) {{{none}, keep_num_dims = false,
+                  weights_format = "DEFAULT"}} : ({row}, {square}, none) -> {row}
+                %z{n} = tfl.mul %y{n}, %s {{{none}}} : {row}
+                %x{n + 1} = "tfl.tanh"(%z{n}) : ({row}) -> {row}""")
+        text.write(f"\nreturn %x{10 * scale} : {row}\n}}\n")
+    isomer("print", "weights.mlir", "-o", f"weights{scale}.tflite")
+    os.remove("weights.mlir")
+    return [f"weights{scale}.tflite"]
+
+
+def against_itself() -> None:
+    print("\n| Ten times the | Time | Memory |\n|---|---:|---:|")
+    inputs: dict[str, Callable[[int], Command]] = {
+        "ops (100,000)": with_ops,
+        "functions (1,000)": with_functions,
+        "loaded rules (300)": with_rules,
+        "weights (100 MB)": with_weights,
+    }
+    for name, arguments in inputs.items():
+        large, small = ([ISOMER, "opt", *arguments(scale), "-o", "/dev/null"] for scale in (10, 1))
+        print(f"| {name} | {ratios(large, small, 3)} |", flush=True)
+    _, peak = measure([ISOMER, "opt", "weights10.tflite", "-o", "out.tflite"])
+    print(f"\nPeak memory on 1 GB of weights: {peak / os.path.getsize('weights10.tflite'):.2f} times the file")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        os.chdir(folder)
+        against_mlir_opt()
+        against_itself()
