@@ -23,7 +23,8 @@ fn rules() -> Vec<Rewrite<Arith, Folding>> {
         ["?a", "?b"].iter().all(|name| egraph[found[name.parse().unwrap()]].data.is_some())
     };
     let swap = |op: &str| {
-        let [left, right] = ["?a ?b", "?b ?a"].map(|operands| format!("({op} {operands})").parse::<egg::Pattern<_>>().unwrap());
+        let [left, right] = ["?a ?b", "?b ?a"]
+            .map(|operands| format!("({op} {operands})").parse::<egg::Pattern<_>>().unwrap());
         Rewrite::new(op, left, right).unwrap()
     };
     let mut rules = vec![
@@ -85,13 +86,19 @@ pub fn saturate(module: &Module) -> Duration {
         .with_time_limit(Duration::MAX);
     let mut classes = HashMap::new();
     for op in module.walk(module.root()).map(|op| &module[op]) {
-        let (Some(name), Some(result)) = (op.name.strip_prefix("arith."), op.results().next()) else { continue };
+        let (Some(name), Some(result)) = (op.name.strip_prefix("arith."), op.results().next()) else {
+            continue;
+        };
         let mut class = |value: &isomer::ir::ValueId| {
-            *classes.entry(*value).or_insert_with(|| runner.egraph.add(Arith::Other(format!("v{}", value.index()).into(), vec![])))
+            *classes.entry(*value).or_insert_with(|| {
+                runner.egraph.add(Arith::Other(format!("v{}", value.index()).into(), vec![]))
+            })
         };
         let operands: Vec<Id> = op.operands.iter().map(&mut class).collect();
         let node = match (name, op.attribute("value")) {
-            (_, Some(&Attribute::Float(bits, _))) => Arith::Other(format!("f{}", f32::from_bits(bits as u32)).into(), vec![]),
+            (_, Some(&Attribute::Float(bits, _))) => {
+                Arith::Other(format!("f{}", f32::from_bits(bits as u32)).into(), vec![])
+            }
             (_, Some(integer)) => Arith::Int(integer.as_i64().unwrap() as i32),
             ("addi", _) => Arith::Add([operands[0], operands[1]]),
             ("muli", _) => Arith::Mul([operands[0], operands[1]]),

@@ -68,7 +68,6 @@ impl Graph<'_> {
                 State::Superseded if !is_alone => State::Hidden,
                 state => state,
             };
-            self.made_choices |= state == State::Open;
             let info = self.info_mut(*root);
             (info.state, info.is_refined) = (state, builder.refines);
             self.merge(*root, new, firing);

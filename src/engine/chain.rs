@@ -1,8 +1,6 @@
 //! Reading nested binary ops as one list of terms.
 #![doc(hidden)]
 
-use egg::Id;
-use itertools::Itertools;
 use smallvec::SmallVec;
 
 use super::graph::Operands;
@@ -17,7 +15,7 @@ pub struct Chains<'a> {
 #[derive(Clone)]
 struct Reading {
     terms: Operands,
-    inner: SmallVec<[Matched; 4]>,
+    inner: SmallVec<[Matched; 3]>,
     swapped: bool,
     regrouped: bool,
 }
@@ -90,13 +88,26 @@ fn regroups(node: Node) -> bool {
 }
 
 impl Reading {
+    /// Each distinct order of the terms, starting with the one that is written.
     fn permutations(&self) -> impl Iterator<Item = Reading> {
-        let orders = self.terms.iter().copied().permutations(self.terms.len()).unique();
-        orders.map(|terms: Vec<Id>| Reading {
-            swapped: *terms != *self.terms,
+        let next = |terms: &Operands| Some(next_order(terms.clone())).filter(|next| *next != self.terms);
+        std::iter::successors(Some(self.terms.clone()), next).map(|terms| Reading {
+            swapped: terms != self.terms,
             regrouped: self.regrouped || terms[2..] != self.terms[2..],
-            terms: terms.into(),
+            terms,
             inner: self.inner.clone(),
         })
     }
+}
+
+/// The next permutation in lexicographic order, and after the last the first.
+fn next_order(mut terms: Operands) -> Operands {
+    let pivot = terms.windows(2).rposition(|pair| pair[0] < pair[1]);
+    if let Some(pivot) = pivot
+        && let Some(larger) = terms.iter().rposition(|&term| term > terms[pivot])
+    {
+        terms.swap(pivot, larger);
+    }
+    terms[pivot.map_or(0, |pivot| pivot + 1)..].reverse();
+    terms
 }

@@ -2,9 +2,10 @@
 
 use egg::Id;
 use isomer_lang::catalog::RESULT;
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::graph::{Graph, Label, Original};
+use super::graph::{Graph, Label};
 use super::{Application, Goal, shape};
 use crate::eval::{Operand, Value};
 use crate::ir::{Type, TypeKind};
@@ -20,6 +21,31 @@ const TYPICAL_EXTENT: i64 = 4;
 
 /// Keeps sums from overflowing.
 const MAX_COST: i64 = 1 << 36;
+
+/// Remembers the costs of elementwise ops, which are many and mostly alike.
+#[derive(Default)]
+pub struct Costs(FxHashMap<(Label, bool, [OperandKind; 2]), u64>);
+
+/// An operand's type, and whether it is constant.
+type OperandKind = (Type, bool);
+
+impl Costs {
+    pub fn of(&mut self, graph: &Graph, id: Id) -> u64 {
+        let node = graph.node(id);
+        match (node.label, node.operands.as_slice()) {
+            (Label::Op(op, _), &[a, b]) if graph.library.op(op).elementwise => {
+                let operands = [a, b]
+                    .map(|operand| graph.facts(operand))
+                    .map(|facts| (facts.known, facts.constant.is_some()));
+                *self
+                    .0
+                    .entry((node.label, graph.info(id).original.is_some(), operands))
+                    .or_insert_with(|| node_cost(graph, id))
+            }
+            _ => node_cost(graph, id),
+        }
+    }
+}
 
 pub fn node_cost(graph: &Graph, id: Id) -> u64 {
     let (node, is_outlining) = (graph.node(id), graph.rules.goal == Goal::Outline);
@@ -54,7 +80,7 @@ pub fn node_cost(graph: &Graph, id: Id) -> u64 {
 /// The bytes that the node adds to the program's constants.
 pub fn stored_bytes(graph: &Graph, id: Id) -> u64 {
     match graph.node(id).label {
-        Label::Constant(_) if matches!(graph.info(id).original, Some(Original::Outside(_))) => 0,
+        Label::Constant(_) if graph.info(id).is_borrowed => 0,
         Label::Constant(constant) => graph.constant_bytes(constant).min(MAX_COST as u64),
         _ => 0,
     }

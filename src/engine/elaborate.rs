@@ -7,12 +7,11 @@ use smallvec::SmallVec;
 use super::attributes;
 use super::extract::Program;
 use super::graph::{Graph, Label, Original};
-use super::load::Loaded;
-use crate::ir::{BlockId, Module, Op, OpId, Type, TypeKind, ValueId};
+use super::load::{Loaded, Window};
+use crate::ir::{Module, Op, OpId, Type, TypeKind, ValueId};
 
-/// New contents for a block. It is made from a shared module, so that functions can be optimized in parallel.
+/// New contents for a window. It is made from a shared module, so that functions can be optimized in parallel.
 pub struct Edit {
-    block: BlockId,
     ops: Vec<Placed>,
     new_ops: Vec<NewOp>,
     replaced: Vec<(ValueId, Source)>,
@@ -38,8 +37,8 @@ struct NewOp {
 }
 
 impl Edit {
-    /// Changes the block, and returns each value that is gone with the one to use in its place.
-    pub fn apply(self, module: &mut Module) -> Vec<(ValueId, ValueId)> {
+    /// Changes the window's ops, and returns each value that is gone with the one to use in its place.
+    pub fn apply(self, module: &mut Module, window: &mut Window) -> Vec<(ValueId, ValueId)> {
         let mut created: Vec<OpId> = Vec::with_capacity(self.new_ops.len());
         let op = |created: &[OpId], placed| match placed {
             Placed::Old(op) => op,
@@ -53,7 +52,7 @@ impl Edit {
             op.operands = operands.into_iter().map(|source| value(module, &created, source)).collect();
             created.push(module.add_op(op, &types));
         }
-        module.set_ops(self.block, self.ops.into_iter().map(|placed| op(&created, placed)).collect());
+        window.ops = self.ops.into_iter().map(|placed| op(&created, placed)).collect();
         self.replaced.into_iter().map(|(old, new)| (old, value(module, &created, new))).collect()
     }
 }
@@ -62,15 +61,15 @@ fn result(module: &Module, op: OpId, index: u32) -> ValueId {
     module[op].results().nth(index as usize).expect("a projection names a result that exists")
 }
 
-/// `None` if the block stays as it is.
-pub fn elaborate(graph: &Graph, module: &Module, loaded: &Loaded, program: &Program) -> Option<Edit> {
-    let ops = module[loaded.block].ops();
-    let edit = Edit {
-        block: loaded.block,
-        ops: Vec::with_capacity(ops.len()),
-        new_ops: Vec::new(),
-        replaced: Vec::new(),
-    };
+/// `None` if the window stays as it is.
+pub fn elaborate(
+    graph: &Graph,
+    module: &Module,
+    ops: &[OpId],
+    loaded: &Loaded,
+    program: &Program,
+) -> Option<Edit> {
+    let edit = Edit { ops: Vec::with_capacity(ops.len()), new_ops: Vec::new(), replaced: Vec::new() };
     let mut emitter = Emitter {
         graph,
         module,
@@ -110,7 +109,8 @@ pub fn elaborate(graph: &Graph, module: &Module, loaded: &Loaded, program: &Prog
         edit.replaced.extend(new.filter(|&new| new != Source::Value(value)).map(|new| (value, new)));
     };
     // An op that stays was loaded through these values, so it finds its operands among their replacements.
-    ops.iter().flat_map(|&op| module[op].results()).for_each(&mut replace);
+    let in_graph = ops.iter().zip(&loaded.ops).filter(|(_, node)| node.is_some());
+    in_graph.flat_map(|(&op, _)| module[op].results()).for_each(&mut replace);
     let is_same =
         edit.replaced.is_empty() && edit.ops.iter().copied().eq(ops.iter().copied().map(Placed::Old));
     (!is_same).then_some(edit)

@@ -37,8 +37,6 @@ pub struct Graph<'a> {
     pub agenda: Agenda,
     pub provenance: Provenance,
     pub tally: Tally,
-    /// Whether a rule added an alternative, and not just a normal form.
-    pub made_choices: bool,
     symbols: i64,
 }
 
@@ -114,6 +112,8 @@ pub struct NodeInfo {
     pub state: State,
     /// The rest of its class may be defined where it is poison.
     pub is_refined: bool,
+    /// It is a constant from outside that stays whatever this window does.
+    pub is_borrowed: bool,
     pub numbers: Numbers,
     /// If it waits to be matched again, the depth of the nearest change below it.
     pub waiting: Option<u8>,
@@ -180,7 +180,6 @@ impl<'a> Graph<'a> {
             agenda: Agenda::default(),
             provenance: Provenance::default(),
             tally: Tally::default(),
-            made_choices: false,
             symbols: DYNAMIC,
         }
     }
@@ -372,7 +371,16 @@ impl<'a> Graph<'a> {
 
 impl NodeInfo {
     fn new(site: Site, ready: u32, numbers: Numbers) -> Self {
-        Self { site, ready, original: None, state: State::Open, is_refined: false, numbers, waiting: None }
+        Self {
+            site,
+            ready,
+            original: None,
+            state: State::Open,
+            is_refined: false,
+            is_borrowed: false,
+            numbers,
+            waiting: None,
+        }
     }
 
     pub fn is_visible(&self) -> bool {

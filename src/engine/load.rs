@@ -1,7 +1,6 @@
-//! A block's pure ops into the e-graph.
+//! A window's pure ops into the e-graph.
 
 use egg::Id;
-use isomer_lang::catalog::OpId;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -9,14 +8,33 @@ use super::graph::{Constant, Graph, Head, Label, Operands, Original, Site, State
 use super::matcher::Matched;
 use super::{Application, Uses, attributes, shape};
 use crate::eval::Value;
-use crate::ir::{self, BlockId, Dictionary, Module, Type, TypeKind, ValueId, ValueOwner};
+use crate::ir::{self, BlockId, Dictionary, Module, Name, Type, TypeKind, ValueId, ValueOwner};
 
 /// How many levels of ops from outside the block rules can see.
 const OUTSIDE_DEPTH: usize = 3;
 
-/// A block, in terms of the e-graph.
-pub struct Loaded {
+/// Consecutive ops of a block, which share an e-graph.
+pub struct Window {
+    /// The block.
     pub block: BlockId,
+    /// The ops.
+    pub ops: Vec<ir::OpId>,
+    /// Whether they start the block. Otherwise the ops before them are finished.
+    pub is_first: bool,
+}
+
+impl Window {
+    /// All of a block.
+    pub fn whole(module: &Module, block: BlockId) -> Self {
+        Self { block, ops: module[block].ops().to_vec(), is_first: true }
+    }
+}
+
+/// A window, in terms of the e-graph.
+#[derive(Default)]
+pub struct Loaded {
+    /// The constants from outside that only this window uses, and that therefore count as its own.
+    pub adopted: Vec<Id>,
     /// For each op: its node, or `None` if it is part of the skeleton.
     pub ops: Vec<Option<Id>>,
     /// The node of each value that the block defines or uses.
@@ -29,19 +47,20 @@ pub struct Loaded {
     pub swapped: Vec<u32>,
 }
 
+impl Loaded {
+    /// The nodes whose costs add up to that of the window as it is.
+    pub fn input(&self) -> impl Iterator<Item = Id> {
+        self.ops.iter().flatten().chain(&self.adopted).copied()
+    }
+}
+
 /// Loads and saturates op by op. `None` if the block uses a value before defining it, as a graph region may.
-pub fn load(graph: &mut Graph, module: &Module, block: BlockId, uses: &Uses) -> Option<Loaded> {
-    let ops = module[block].ops();
+pub fn load(graph: &mut Graph, module: &Module, window: &Window, uses: &Uses) -> Option<Loaded> {
+    let ops = &window.ops;
     let values = FxHashMap::with_capacity_and_hasher(ops.len(), Default::default());
-    let loaded = Loaded {
-        block,
-        ops: Vec::with_capacity(ops.len()),
-        values,
-        roots: vec![],
-        escaping: vec![],
-        swapped: vec![],
-    };
-    let mut loader = Loader { graph, module, uses, loaded, site: Site::default() };
+    let loaded = Loaded { ops: Vec::with_capacity(ops.len()), values, ..Loaded::default() };
+    let mut loader =
+        Loader { graph, module, window, uses, loaded, site: Site::default(), heads: FxHashMap::default() };
     for &op in ops {
         loader.site.position += 1;
         loader.op(op)?;
@@ -52,24 +71,27 @@ pub fn load(graph: &mut Graph, module: &Module, block: BlockId, uses: &Uses) -> 
 struct Loader<'l, 'g> {
     graph: &'l mut Graph<'g>,
     module: &'l Module,
+    window: &'l Window,
     uses: &'l Uses,
     loaded: Loaded,
     site: Site,
+    /// Most ops are spelt like an earlier one, so their attributes need no second reading.
+    heads: FxHashMap<(Name, [&'l Dictionary; 2], Type, bool), u32>,
 }
 
 /// A pure op that the library fully describes.
-struct Described {
-    op: OpId,
-    attributes: Vec<Value>,
-    discardable: Dictionary,
-    is_inspected: bool,
+enum Described {
+    Constant(Constant, isomer_lang::catalog::OpId),
+    Head(u32),
 }
 
 impl Loader<'_, '_> {
     fn op(&mut self, id: ir::OpId) -> Option<()> {
         let op = &self.module[id];
-        let operands: Operands =
-            op.operands.iter().map(|&operand| self.value(operand, OUTSIDE_DEPTH)).collect::<Option<_>>()?;
+        let mut operands = Operands::new();
+        for &operand in &op.operands {
+            operands.push(self.value(operand, OUTSIDE_DEPTH)?);
+        }
         let Some(described) = self.describe(id) else {
             self.site.barrier = self.site.position;
             self.loaded.roots.extend(operands);
@@ -83,7 +105,7 @@ impl Loader<'_, '_> {
 
         self.graph.fund();
         let first_operand = operands.first().copied();
-        let (node, is_new, results) = self.add(op, described, operands);
+        let (node, is_new, results) = self.add(described, operands);
         self.loaded.ops.push(Some(node));
         if !is_new && self.graph.node(node).commutes {
             self.note_swap(node, first_operand);
@@ -95,7 +117,9 @@ impl Loader<'_, '_> {
         for (value, (result, is_new)) in op.results().zip(results) {
             let is_shared = self.uses.counts[value.index()] > 1
                 || (!is_new && self.graph.info(node).original != Some(Original::Here(id)));
-            self.graph.egraph[result].data.shared |= is_shared;
+            if is_shared {
+                self.graph.egraph[result].data.shared = true;
+            }
             if is_new && result != node {
                 self.graph.normalize(result);
             }
@@ -122,57 +146,68 @@ impl Loader<'_, '_> {
         }
     }
 
-    fn describe(&self, source: ir::OpId) -> Option<Described> {
-        let op = &self.module[source];
-        let id = self.graph.library.find_op(op.name)?;
-        let declaration = self.graph.library.op(id);
-        let results = op.results().len();
-        let has_its_results = if declaration.has_one_result() { results == 1 } else { results > 0 };
-        let is_plain = op.regions().is_empty() && op.successors.is_empty();
-        (self.graph.library.is_pure(op)
-            && is_plain
-            && has_its_results
-            && declaration.takes(op.operands.len()))
-        .then_some(())?;
+    fn describe(&mut self, source: ir::OpId) -> Option<Described> {
+        let (module, library) = (self.module, self.graph.library);
+        let (op, id) = (&module[source], library.find_op(module[source].name)?);
+        let (declaration, mut types) = (library.op(id), op.results().map(|result| module.ty(result)));
+        (op.regions().is_empty() && op.successors.is_empty() && declaration.takes(op.operands.len()))
+            .then_some(())?;
+        let ty = match (declaration.has_one_result(), types.len()) {
+            (true, 1) => types.next()?,
+            (false, 1..) => Type::new(TypeKind::Tuple(types.collect())),
+            _ => return None,
+        };
+        let is_inspected = self.uses.inspected.contains(&source);
+        let spelling =
+            (!declaration.constant).then_some((op.name, [&op.properties, &op.attributes], ty, is_inspected));
+        if let Some(&head) = spelling.and_then(|spelling| self.heads.get(&spelling)) {
+            return Some(Described::Head(head));
+        }
+
+        library.is_pure(op).then_some(())?;
         let (attributes, discardable) = attributes::read(declaration, op)?;
-        Some(Described {
-            op: id,
-            attributes,
-            discardable,
-            is_inspected: self.uses.inspected.contains(&source),
-        })
+        if let (true, Some(Value::Tensor(tensor))) = (declaration.constant, attributes.first())
+            && shape::agreement(ty, tensor.ty()) != shape::Agreement::Never
+        {
+            return Some(Described::Constant(Constant { tensor: tensor.clone(), ty, discardable }, id));
+        }
+        let head = self.graph.intern_head(Head { op: id, attributes, discardable, ty, is_inspected });
+        self.heads.extend(spelling.map(|spelling| (spelling, head)));
+        Some(Described::Head(head))
     }
 
     /// The op's node, whether that is new, and the same for each result.
-    fn add(
-        &mut self,
-        source: &ir::Op,
-        described: Described,
-        operands: Operands,
-    ) -> (Id, bool, SmallVec<[(Id, bool); 1]>) {
-        let Described { op, attributes, discardable, is_inspected } = described;
+    fn add(&mut self, described: Described, operands: Operands) -> (Id, bool, SmallVec<[(Id, bool); 1]>) {
         let graph = &mut *self.graph;
+        let head = match described {
+            Described::Head(head) => head,
+            Described::Constant(constant, holder) => {
+                let added = graph.add_constant(constant, holder, self.site);
+                return (added.0, added.1, SmallVec::from_buf([added]));
+            }
+        };
+        let Head { op, ty, ref attributes, .. } = *graph.head(head).0;
         let declaration = graph.library.op(op);
-        let written: SmallVec<[Type; 1]> = source.results().map(|result| self.module.ty(result)).collect();
-        if let (true, Some(Value::Tensor(tensor))) = (declaration.constant, attributes.first())
-            && shape::agreement(written[0], tensor.ty()) != shape::Agreement::Never
-        {
-            let added = graph.add_constant(
-                Constant { tensor: tensor.clone(), ty: written[0], discardable },
-                op,
-                self.site,
-            );
-            return (added.0, added.1, SmallVec::from_buf([added]));
-        }
+        let (is_single, single) = (declaration.has_one_result(), [ty]);
+        let written: &[Type] =
+            if let (false, TypeKind::Tuple(types)) = (is_single, ty.kind()) { types } else { &single };
 
-        let values: SmallVec<[Value; 4]> = operands.iter().map(|&operand| graph.value(operand)).collect();
-        let inferred = graph.library.infer(Application {
-            op,
-            operands: &values,
-            attributes: &attributes,
-            results: Some(&written),
-        });
-        let inferred = inferred.filter(|inferred| inferred.len() == written.len());
+        let has_result_type = |&operand: &Id| graph.facts(operand).known == ty;
+        let inferred = if declaration.elementwise
+            && declaration.result_type.is_none()
+            && operands.iter().all(has_result_type)
+        {
+            Some(SmallVec::from_buf(single))
+        } else {
+            let values: SmallVec<[Value; 4]> = operands.iter().map(|&operand| graph.value(operand)).collect();
+            let inferred = graph.library.infer(Application {
+                op,
+                operands: &values,
+                attributes,
+                results: Some(written),
+            });
+            inferred.filter(|inferred| inferred.len() == written.len())
+        };
         let known = |index: usize| {
             inferred
                 .as_ref()
@@ -184,20 +219,14 @@ impl Loader<'_, '_> {
             None => !matches!(*written.element(), TypeKind::Quantized(_)),
         });
 
-        let is_single = declaration.has_one_result();
-        let ty = if is_single { written[0] } else { Type::new(TypeKind::Tuple(written.as_slice().into())) };
-        let head = graph.intern_head(Head { op, attributes, discardable, ty, is_inspected });
         let (node, is_new) = graph.add_op(head, operands, if is_single { known(0) } else { ty }, self.site);
         if is_new && !is_regular {
             graph.info_mut(node).state = State::Hidden;
         }
-        let result = |index| {
-            if is_single {
-                (node, is_new)
-            } else {
-                graph.add_result(node, index, written[index], known(index), self.site)
-            }
-        };
+        if is_single {
+            return (node, is_new, SmallVec::from_buf([(node, is_new)]));
+        }
+        let result = |index| graph.add_result(node, index, written[index], known(index), self.site);
         (node, is_new, (0..written.len()).map(result).collect())
     }
 
@@ -206,7 +235,11 @@ impl Loader<'_, '_> {
             return Some(node);
         }
         let node = match *self.module.owner(value) {
-            ValueOwner::Op(op) if self.module[op].parent() == Some(self.loaded.block) => return None,
+            ValueOwner::Op(op)
+                if self.window.is_first && self.module[op].parent() == Some(self.window.block) =>
+            {
+                return None;
+            }
             ValueOwner::Op(op) => self.outside(value, op, depth),
             ValueOwner::Block(..) => self.graph.add_given(value, self.module.ty(value), 0),
         };
@@ -214,7 +247,7 @@ impl Loader<'_, '_> {
         Some(node)
     }
 
-    /// A value from an op in another block is free to use, and rules see how it was computed.
+    /// A value from an op outside the window is free to use, and rules see how it was computed.
     fn outside(&mut self, value: ValueId, op: ir::OpId, depth: usize) -> Id {
         let source = &self.module[op];
         let site = std::mem::take(&mut self.site);
@@ -225,7 +258,7 @@ impl Loader<'_, '_> {
                 .iter()
                 .map(|&operand| self.value(operand, depth - 1))
                 .collect::<Option<_>>()?;
-            let (node, is_new, _) = self.add(source, described, operands);
+            let (node, is_new, _) = self.add(described, operands);
             Some((node, is_new))
         });
         self.site = site;
@@ -234,7 +267,12 @@ impl Loader<'_, '_> {
         if let Some((node, _)) =
             node.filter(|&(node, _)| matches!(graph.node(node).label, Label::Constant(_)))
         {
-            graph.info_mut(node).original.get_or_insert(Original::Outside(value));
+            let info = graph.info_mut(node);
+            if info.original.is_none() {
+                info.original = Some(Original::Outside(value));
+                info.is_borrowed = depth < OUTSIDE_DEPTH || self.uses.counts.get(value.index()) != Some(&1);
+                self.loaded.adopted.extend((!info.is_borrowed).then_some(node));
+            }
             return node;
         }
         let given = graph.add_given(value, self.module.ty(value), 0);

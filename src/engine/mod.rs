@@ -1,4 +1,4 @@
-//! Equality saturation, one block at a time. The only user of egg; it knows no op by name.
+//! Equality saturation, one window of a block at a time. The only user of egg; it knows no op by name.
 //!
 //! A block's pure ops are loaded into an e-graph around a skeleton of everything else, which keeps its order.
 //! Rules are applied as each op is loaded, so a rule sees operands that are already saturated.
@@ -30,36 +30,37 @@ pub use elaborate::Edit;
 pub(crate) use interpret::apply as apply_operator;
 pub(crate) use library::Application;
 pub use library::{Library, Native, UnknownRule};
+pub use load::Window;
 pub(crate) use probe::probe;
 pub use report::{Contribution, RuleCounts, Stop, Tally};
 pub use rule_index::{Goal, RuleIndex};
 pub use uses::Uses;
 
-use crate::ir::{BlockId, Module};
+use crate::ir::Module;
 use graph::Graph;
 
-/// What became of a block.
+/// What became of a window.
 #[derive(Default)]
 pub struct Outcome {
     /// The change to make, if a cheaper program was found.
     pub edit: Option<Edit>,
-    /// Whether rules may find more in the changed block.
+    /// Whether rules may find more in the changed window.
     pub may_improve: bool,
     /// What it took.
     pub tally: Tally,
 }
 
-/// Looks for the cheapest way to compute what `block` computes. The result never costs more.
-pub fn optimize_block(module: &Module, block: BlockId, uses: &Uses, rules: &RuleIndex) -> Outcome {
+/// Looks for the cheapest way to compute what `window` computes. The result never costs more.
+pub fn optimize_window(module: &Module, window: &Window, uses: &Uses, rules: &RuleIndex) -> Outcome {
     let start = Instant::now();
     let mut graph = Graph::new(rules);
-    let Some(loaded) = load::load(&mut graph, module, block, uses) else { return Outcome::default() };
+    let Some(loaded) = load::load(&mut graph, module, window, uses) else { return Outcome::default() };
     graph.finish_saturation();
     let saturated = Instant::now();
     let program = extract::extract(&graph, &loaded);
     let extracted = Instant::now();
     let edit = (program.cost <= program.input_cost)
-        .then(|| elaborate::elaborate(&graph, module, &loaded, &program))
+        .then(|| elaborate::elaborate(&graph, module, &window.ops, &loaded, &program))
         .flatten();
 
     let mut tally = std::mem::take(&mut graph.tally);
@@ -71,5 +72,9 @@ pub fn optimize_block(module: &Module, block: BlockId, uses: &Uses, rules: &Rule
     tally.saving = if edit.is_some() { program.input_cost - program.cost } else { 0 };
     (tally.saturate, tally.extract, tally.elaborate) =
         (saturated - start, extracted - saturated, extracted.elapsed());
-    Outcome { may_improve: tally.saving > 0 && graph.made_choices, edit, tally }
+    Outcome {
+        may_improve: tally.saving > 0 && program.nodes().any(|node| graph.is_chosen_by_cost(node)),
+        edit,
+        tally,
+    }
 }

@@ -28,7 +28,7 @@ pub fn probe(
         ..Uses::default()
     };
     let mut graph = Graph::new(rules);
-    let loaded = load::load(&mut graph, module, block, &uses)?;
+    let loaded = load::load(&mut graph, module, &load::Window::whole(module, block), &uses)?;
     let (source, root) =
         (&graph.library.catalog().directions[direction], *loaded.values.get(roots.first()?)?);
     let is_root = matches!(graph.node(root).label, Label::Op(op, _) if source.roots.contains(&op));

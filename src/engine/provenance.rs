@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use egg::Id;
+use isomer_lang::catalog::RuleKind;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
@@ -64,6 +65,19 @@ impl Provenance {
 }
 
 impl Graph<'_> {
+    /// Whether a rule that offers a choice led to the node. Normal forms alone leave nothing for another round.
+    pub fn is_chosen_by_cost(&self, mut node: Id) -> bool {
+        while let (None, Some(firing)) = (self.info(node).original.map(drop), self.info(node).site.firing) {
+            node = self.provenance.matched(firing)[0].id;
+            let is_choice = |rule: u32| self.rules.rule(rule as usize).kind != RuleKind::Normalizing;
+            if matches!(self.provenance.firings[firing as usize].cause, Cause::Rule(rule) if is_choice(rule))
+            {
+                return true;
+            }
+        }
+        false
+    }
+
     /// The locations of the ops that a node was made from, that of the op it replaces first.
     pub fn location(&self, module: &Module, node: Id) -> Location {
         let mut locations: SmallVec<[&Location; MAX_LOCATIONS]> = SmallVec::new();

@@ -30,8 +30,8 @@ pub struct Agenda {
     max_nodes: usize,
     steps: i64,
     nesting: usize,
-    /// Two classes with users were merged, so some users may now be the same.
-    needs_rebuild: bool,
+    /// Users of a class that was merged into one with users of its own. They may now be the same as those.
+    stale: Vec<Id>,
 }
 
 /// The depth of the nearest change below a node that has not been matched yet.
@@ -123,9 +123,14 @@ impl Graph<'_> {
         }
         const MAX_REBUILDS: usize = 4;
         for _ in 0..MAX_REBUILDS {
-            if !std::mem::take(&mut self.agenda.needs_rebuild) {
+            // A rebuild walks every class, so it waits for proof that it has something to merge.
+            let has_twin = |id: Id| {
+                self.egraph.lookup(self.node(id).clone()).is_some_and(|twin| twin != self.egraph.find(id))
+            };
+            if !self.agenda.stale.iter().copied().any(has_twin) {
                 break;
             }
+            self.agenda.stale.clear();
             self.egraph.rebuild();
             for (a, b) in self.egraph.analysis.congruent.take() {
                 self.provenance.unions.push((a, b, None));
@@ -191,10 +196,11 @@ impl Graph<'_> {
         if self.egraph.find(a) == self.egraph.find(b) {
             return;
         }
-        let has_users = |class: Id| self.egraph[class].parents().len() > 0;
-        self.agenda.needs_rebuild |= has_users(a) && has_users(b);
-        for (gaining, other) in [(a, b), (b, a)] {
-            if self.egraph[other].nodes.iter().any(|node| self.info(node.id).is_visible()) {
+        let [first, second] = [a, b].map(|class| self.egraph[class].parents().len());
+        // egg keeps the id of the class with more users.
+        self.agenda.stale.extend(self.egraph[if first < second { a } else { b }].parents());
+        for (gaining, other, users) in [(a, b, first), (b, a, second)] {
+            if users > 0 && self.egraph[other].nodes.iter().any(|node| self.info(node.id).is_visible()) {
                 self.enqueue_users(gaining, 1);
             }
         }

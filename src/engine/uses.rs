@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Library, attributes};
+use super::{Library, Window, attributes};
 use crate::eval::Value;
 use crate::ir::{Module, OpId, TypeKind, ValueId, ValueOwner};
 
@@ -14,23 +14,31 @@ const INSPECTED_DEPTH: usize = 3;
 pub struct Uses {
     /// By value: the number of uses.
     pub counts: Vec<u32>,
-    /// By value: whether a block other than its own uses it.
+    /// By value: whether it is used outside its window.
     pub escapes: Vec<bool>,
     /// The float ops whose NaNs and infinities the program may be testing for.
     pub inspected: FxHashSet<OpId>,
 }
 
 impl Uses {
-    /// Counts anew the uses of the results of all ops under `unit`.
+    /// Counts anew the uses of the results of the ops under `unit`, but for those in isolated ops.
     pub fn count(&mut self, module: &Module, unit: OpId, library: &Library) {
         self.counts.resize(module.value_count(), 0);
         self.escapes.resize(module.value_count(), false);
-        let ops: Vec<OpId> = module.walk(unit).skip(1).collect();
-        for result in ops.iter().flat_map(|&op| module[op].results()) {
-            (self.counts[result.index()], self.escapes[result.index()]) = (0, false);
+        let (mut ops, mut owners) = (Vec::new(), vec![unit]);
+        while let Some(owner) = owners.pop() {
+            for &id in module.blocks_of(owner).flat_map(|block| module[block].ops()) {
+                let op = &module[id];
+                op.results().for_each(|result| {
+                    (self.counts[result.index()], self.escapes[result.index()]) = (0, false)
+                });
+                if !op.regions().is_empty() && !library.declaration(op.name).is_some_and(|op| op.isolated) {
+                    owners.push(id);
+                }
+                ops.push(op);
+            }
         }
-        for &id in &ops {
-            let op = &module[id];
+        for op in ops {
             for &operand in &op.operands {
                 if let ValueOwner::Op(owner) = *module.owner(operand) {
                     self.counts[operand.index()] += 1;
@@ -43,6 +51,19 @@ impl Uses {
             });
             if inspects == Some(Value::Bool(true)) {
                 self.inspect(module, &op.operands, INSPECTED_DEPTH);
+            }
+        }
+    }
+
+    /// Notes the uses that cross between the windows of one block.
+    pub fn separate(&mut self, module: &Module, windows: &[Window]) {
+        let mut homes = vec![u32::MAX; module.value_count()];
+        for (window, place) in windows.iter().zip(0..) {
+            for op in window.ops.iter().map(|&op| &module[op]) {
+                op.operands
+                    .iter()
+                    .for_each(|operand| self.escapes[operand.index()] |= homes[operand.index()] != place);
+                op.results().for_each(|result| homes[result.index()] = place);
             }
         }
     }

@@ -62,8 +62,16 @@ pub(super) fn add_up(x: &Tensor, shape: &[i64], count: usize) -> Option<Vec<f64>
     (*x.ty().element() == TypeKind::Float(FloatKind::F32) && !x.is_poison()).then_some(())?;
     let elements = Some(x.elements()).filter(|elements| !elements.is_splat())?;
     let (words, mut totals) = (elements.bytes().as_chunks::<4>().0, vec![0.0; count]);
-    walk(x.shape(), [0, 0], [&strides(x.shape()), &broadcast_strides(shape, shape.len())], |[from, to]| {
-        totals[to] += f64::from(f32::from_le_bytes(words[from]));
+    let ((&row, outer), to) = (x.shape().split_last()?, broadcast_strides(shape, shape.len()));
+    let number = |word: &Word| f64::from(f32::from_le_bytes(*word));
+    (row > 0).then_some(())?;
+    walk(outer, [0, 0], [&strides(x.shape()), &to], |[first, total]| {
+        let row = &words[first..][..row as usize];
+        if to[outer.len()] == 0 {
+            totals[total] = row.iter().fold(totals[total], |sum, word| sum + number(word));
+        } else {
+            totals[total..].iter_mut().zip(row).for_each(|(total, word)| *total += number(word));
+        }
     });
     Some(totals)
 }

@@ -18,7 +18,9 @@ pub fn random_arith(seed: u64, ops: usize) -> String {
     }
     let weights = (0..ARGUMENTS).map(|k| format!("%i{k}: i32, %f{k}: f32")).join(", ");
     let (body, ends) = (program.body, ends.join(", "));
-    format!("func.func @main(%xi: i32, %xf: f32, {weights}) -> (i32, f32) {{\n{body}  return {ends} : i32, f32\n}}\n")
+    format!(
+        "func.func @main(%xi: i32, %xf: f32, {weights}) -> (i32, f32) {{\n{body}  return {ends} : i32, f32\n}}\n"
+    )
 }
 
 struct Program {
@@ -31,12 +33,22 @@ struct Program {
 impl Program {
     fn emit(&mut self, text: &str) -> String {
         self.count += 1;
-        writeln!(self.body, "  %{} = arith.{text} : {}", self.count, if self.is_float { "f32" } else { "i32" }).unwrap();
+        writeln!(
+            self.body,
+            "  %{} = arith.{text} : {}",
+            self.count,
+            if self.is_float { "f32" } else { "i32" }
+        )
+        .unwrap();
         format!("%{}", self.count)
     }
 
     fn constant(&mut self, number: f32) -> String {
-        self.emit(&if self.is_float { format!("constant {number:.1}") } else { format!("constant {}", number as i32) })
+        self.emit(&if self.is_float {
+            format!("constant {number:.1}")
+        } else {
+            format!("constant {}", number as i32)
+        })
     }
 
     fn op(&mut self, kind: &str, a: &str, b: &str) -> String {

@@ -70,7 +70,7 @@ fn ratios(seeds: u64, steps: usize) -> Vec<f64> {
         let mut uses = Uses::default();
         uses.count(&module, module.root(), &library);
         let mut graph = Graph::new(&rules);
-        let loaded = load::load(&mut graph, &module, block, &uses).unwrap();
+        let loaded = load::load(&mut graph, &module, &load::Window::whole(&module, block), &uses).unwrap();
         graph.finish_saturation();
         (graph.nodes.len() <= MAX_NODES).then(|| {
             let (ours, best) =

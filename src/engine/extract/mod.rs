@@ -24,6 +24,11 @@ pub struct Program {
 }
 
 impl Program {
+    /// The nodes that it is made of.
+    pub fn nodes(&self) -> impl Iterator<Item = Id> {
+        self.choices.iter().flatten().copied()
+    }
+
     /// The node that computes a canonical class, if the program needs it.
     pub fn choice(&self, class: Id) -> Option<Id> {
         self.choices[usize::from(class)]
@@ -37,6 +42,6 @@ pub fn extract(graph: &Graph, loaded: &Loaded) -> Program {
 
     let choices: Vec<Option<Id>> =
         selection.choices().map(|node| node.map(|node| Id::from(node as usize))).collect();
-    let cost = |nodes: &[Option<Id>]| nodes.iter().flatten().map(|&node| problem.run_time(node)).sum();
-    Program { cost: cost(&choices), input_cost: cost(&loaded.ops), choices }
+    let cost = choices.iter().flatten().map(|&node| problem.run_time(node)).sum();
+    Program { cost, input_cost: loaded.input().map(|node| problem.run_time(node)).sum(), choices }
 }

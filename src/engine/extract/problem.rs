@@ -3,7 +3,7 @@
 use egg::Id;
 
 use crate::engine::apply::SMALL_CONSTANT;
-use crate::engine::cost::{node_cost, stored_bytes};
+use crate::engine::cost::{Costs, stored_bytes};
 use crate::engine::graph::{Graph, Label, State};
 use crate::engine::load::Loaded;
 
@@ -55,6 +55,7 @@ impl Problem {
 
         let mut operands = Lists { starts: vec![0], items: Vec::new() };
         let (mut nodes, mut eligible) = (Vec::with_capacity(graph.nodes.len()), Vec::new());
+        let mut costs = Costs::default();
         for id in ids() {
             let (node, info, class) = (graph.node(id), graph.info(id), number(id));
             let first = operands.items.len();
@@ -66,7 +67,7 @@ impl Problem {
             eligible.extend(is_eligible.then_some(usize::from(id) as u32));
             let is_new = info.original.is_none() && !node.operands.is_empty();
             let cost = if is_eligible || !is_new {
-                node_cost(graph, id) as i64 * SCALE + i64::from(is_new)
+                costs.of(graph, id) as i64 * SCALE + i64::from(is_new)
             } else {
                 0
             };
@@ -87,7 +88,7 @@ impl Problem {
         let uses =
             eligible.iter().flat_map(|&node| operands.get(node).iter().map(move |&class| (class, node)));
         let users = Lists::group(nodes.len(), uses);
-        let input_bytes: u64 = loaded.ops.iter().flatten().map(|&node| stored_bytes(graph, node)).sum();
+        let input_bytes: u64 = loaded.input().map(|node| stored_bytes(graph, node)).sum();
         let max_bytes = (input_bytes + input_bytes / GROWTH_DIVISOR + FREE_GROWTH) as i64;
         Self {
             nodes,

@@ -1,31 +1,26 @@
-//! Merging a pure op with an equal one that dominates it. Within a block the e-graph does the same and more.
+//! Merging a pure op with an equal one that dominates it. Within a window the e-graph does the same and more.
 
-use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
+use std::hash::{BuildHasher, Hash, Hasher};
+
+use hashbrown::HashTable;
+use rustc_hash::FxBuildHasher;
 
 use super::{Replacements, schedule};
 use crate::engine::Library;
-use crate::ir::{BlockId, Dictionary, Dominance, Module, Name, OpId, Type, ValueId};
+use crate::ir::{BlockId, Dominance, Module, Op, OpId, Type, ValueId};
 
 pub fn merge(module: &Module, unit: OpId, library: &Library, replaced: &mut Replacements) {
-    Merger { module, library, replaced, seen: FxHashMap::default(), scope: Vec::new() }.regions(unit);
-}
-
-#[derive(Clone, PartialEq, Eq, Hash)]
-struct Key<'m> {
-    name: Name,
-    operands: SmallVec<[ValueId; 4]>,
-    attributes: [&'m Dictionary; 2],
-    types: SmallVec<[Type; 1]>,
+    Merger { module, library, replaced, seen: HashTable::new(), scope: Vec::new() }.regions(unit);
 }
 
 struct Merger<'m> {
     module: &'m Module,
     library: &'m Library,
     replaced: &'m mut Replacements,
-    seen: FxHashMap<Key<'m>, OpId>,
-    /// The keys in `seen`, in the order that they came into scope.
-    scope: Vec<Key<'m>>,
+    /// Each op with its hash.
+    seen: HashTable<(u32, OpId)>,
+    /// The same, in the order that they came into scope.
+    scope: Vec<(u32, OpId)>,
 }
 
 impl<'m> Merger<'m> {
@@ -49,8 +44,14 @@ impl<'m> Merger<'m> {
     }
 
     fn leave(&mut self, start: usize) {
-        for key in self.scope.drain(start..) {
-            self.seen.remove(&key);
+        if start == 0 {
+            self.scope.clear();
+            return self.seen.clear();
+        }
+        for entry in self.scope.drain(start..) {
+            if let Ok(found) = self.seen.find_entry(spread(entry.0), |seen| *seen == entry) {
+                found.remove();
+            }
         }
     }
 
@@ -64,22 +65,43 @@ impl<'m> Merger<'m> {
             // An unknown op may be isolated, so nothing in it starts to use an outer value.
             return merge(module, id, self.library, self.replaced);
         }
-        // A constant costs nothing where it is, and some targets cannot capture one.
-        if !self.library.is_pure(op) || op.operands.is_empty() || !op.regions().is_empty() {
+        if !op.regions().is_empty() || !self.library.is_pure(op) {
             return;
         }
-        let key = Key {
-            name: op.name,
-            operands: op.operands.iter().map(|&operand| self.replaced.resolve(operand)).collect(),
-            attributes: [&op.properties, &op.attributes],
-            types: op.results().map(|result| module.ty(result)).collect(),
+        // A constant costs nothing where it is, and some targets cannot capture one from another block.
+        let spelling = |op: &'m Op| {
+            (op.name, &op.properties, &op.attributes, op.parent().filter(|_| op.operands.is_empty()))
         };
-        match self.seen.get(&key) {
-            Some(&earlier) => self.replaced.extend(op.results().zip(module[earlier].results())),
+        let mut hasher = FxBuildHasher.build_hasher();
+        spelling(op).hash(&mut hasher);
+        self.operands(op).for_each(|operand| operand.hash(&mut hasher));
+        let hash = hasher.finish() as u32;
+        let is_same = |&(other_hash, other): &(u32, OpId)| {
+            let other = &module[other];
+            other_hash == hash
+                && spelling(other) == spelling(op)
+                && self.operands(other).eq(self.operands(op))
+                && self.types(other).eq(self.types(op))
+        };
+        match self.seen.find(spread(hash), is_same) {
+            Some(&(_, earlier)) => self.replaced.extend(op.results().zip(module[earlier].results())),
             None => {
-                self.seen.insert(key.clone(), id);
-                self.scope.push(key);
+                self.seen.insert_unique(spread(hash), (hash, id), |&(hash, _)| spread(hash));
+                self.scope.push((hash, id));
             }
         }
     }
+
+    fn operands(&self, op: &Op) -> impl Iterator<Item = ValueId> {
+        op.operands.iter().map(|&operand| self.replaced.resolve(operand))
+    }
+
+    fn types(&self, op: &Op) -> impl Iterator<Item = Type> {
+        op.results().map(|result| self.module.ty(result))
+    }
+}
+
+/// The table takes its tags from the high bits.
+fn spread(hash: u32) -> u64 {
+    u64::from(hash) << 32 | u64::from(hash)
 }

@@ -11,7 +11,7 @@ mod schedule;
 use rayon::prelude::*;
 
 use super::Report;
-use crate::engine::{self, Outcome, RuleIndex, Uses};
+use crate::engine::{self, Outcome, RuleIndex, Tally, Uses, Window};
 use crate::ir::{BlockId, Module, OpId, ValueId};
 
 const MAX_ROUNDS: usize = 6;
@@ -24,73 +24,126 @@ pub fn rewrite(module: &mut Module, scopes: &[OpId], rules: &RuleIndex, report: 
     let library = rules.library();
     let mut units: Vec<OpId> =
         scopes.iter().flat_map(|&scope| schedule::units(module, scope, library)).collect();
-    let mut replaced = Replacements::default();
-    let mut uses = Uses::default();
-
+    let mut pass = Rewrite { module, rules, replaced: Replacements::default(), uses: Uses::default() };
     for round in 1..=MAX_ROUNDS {
         report.rounds = report.rounds.max(round);
-        let mut schedules = Vec::new();
-        for &unit in &units {
-            let blocks = schedule::blocks(module, unit, library);
-            if blocks.len() > 1 {
-                common::merge(module, unit, library, &mut replaced);
-                replaced.update(module, unit, &blocks);
-            }
-            dead::erase(module, unit, &blocks, library, &mut uses);
-            schedules.push(schedule::blocks(module, unit, library));
-        }
-
-        let (mut changed, mut may_improve) = (vec![false; units.len()], vec![false; units.len()]);
-        let mut active: Vec<usize> = (0..units.len()).collect();
-        // A block sees the finished form of those that dominate it, so only blocks of different units run at once.
-        for wave in 0.. {
-            active.retain(|&unit| wave < schedules[unit].len());
-            if active.is_empty() {
-                break;
-            }
-            let blocks: Vec<BlockId> = active.iter().map(|&unit| schedules[unit][wave]).collect();
-            if wave > 0 {
-                blocks.iter().for_each(|&block| replaced.update_block(module, block));
-            }
-            for (&unit, mut outcome) in active.iter().zip(optimize_blocks(module, &blocks, &uses, rules)) {
-                if let Some(edit) = outcome.edit {
-                    replaced.extend(edit.apply(module));
-                    replaced.update_block(module, schedules[unit][wave]);
-                    changed[unit] = true;
-                    // What one block stops using may let another shrink.
-                    may_improve[unit] |=
-                        outcome.may_improve || (schedules[unit].len() > 1 && outcome.tally.saving > 0);
-                }
-                outcome.tally.cost *= u64::from(round == 1);
-                report.tally += outcome.tally;
-            }
-        }
-
-        for unit in (0..units.len()).filter(|&unit| changed[unit]) {
-            replaced.update(module, units[unit], &schedules[unit]);
-            dead::erase(module, units[unit], &schedules[unit], library, &mut uses);
-        }
-        for (unit, blocks) in schedules.iter().enumerate().filter(|(_, blocks)| blocks.len() > 1) {
-            if branches::resolve(module, blocks, library, &mut replaced) {
-                replaced.update(module, units[unit], blocks);
-                may_improve[unit] = true;
-            }
-        }
-        units =
-            units.into_iter().zip(may_improve).filter_map(|(unit, again)| again.then_some(unit)).collect();
+        let mut jobs: Vec<Job> = units.iter().map(|&unit| pass.prepare(unit, round)).collect();
+        let mut tally = pass.run(&mut jobs);
+        tally.cost *= u64::from(round == 1);
+        report.tally += tally;
+        units = jobs.into_iter().filter_map(|job| pass.finish(job)).collect();
         if units.is_empty() {
             break;
         }
     }
 }
 
-fn optimize_blocks(module: &Module, blocks: &[BlockId], uses: &Uses, rules: &RuleIndex) -> Vec<Outcome> {
-    let optimize = |&block: &BlockId| engine::optimize_block(module, block, uses, rules);
-    let sizes = blocks.iter().map(|&block| module[block].ops().len());
-    if sizes.clone().sum::<usize>() - sizes.max().unwrap_or(0) < MIN_PARALLEL_OPS {
-        blocks.iter().map(optimize).collect()
-    } else {
-        blocks.par_iter().map(optimize).collect()
+struct Rewrite<'a> {
+    module: &'a mut Module,
+    rules: &'a RuleIndex<'a>,
+    replaced: Replacements,
+    uses: Uses,
+}
+
+/// One round on one unit.
+struct Job {
+    unit: OpId,
+    blocks: Vec<BlockId>,
+    windows: Vec<Window>,
+    has_changed: bool,
+    may_improve: bool,
+}
+
+impl Rewrite<'_> {
+    fn prepare(&mut self, unit: OpId, round: usize) -> Job {
+        let library = self.rules.library();
+        let mut blocks = schedule::blocks(self.module, unit, library);
+        if blocks.len() > 1 {
+            self.merge_common(unit);
+        }
+        dead::erase(self.module, unit, &blocks, library, &mut self.uses);
+        if blocks.len() > 1 {
+            blocks = schedule::blocks(self.module, unit, library);
+        }
+        let mut windows = Vec::new();
+        for &block in &blocks {
+            let parts = schedule::windows(self.module, block, library, round);
+            if parts.len() > 1 {
+                self.uses.separate(self.module, &parts);
+            }
+            windows.extend(parts);
+        }
+        Job { unit, blocks, windows, has_changed: false, may_improve: false }
+    }
+
+    fn merge_common(&mut self, unit: OpId) {
+        common::merge(self.module, unit, self.rules.library(), &mut self.replaced);
+        self.replaced.update(self.module, unit);
+    }
+
+    /// A window sees the finished form of those before it, so only windows of different units run at once.
+    fn run(&mut self, jobs: &mut [Job]) -> Tally {
+        let mut tally = Tally::default();
+        let mut active: Vec<&mut Job> = jobs.iter_mut().collect();
+        for wave in 0.. {
+            active.retain(|job| wave < job.windows.len());
+            if active.is_empty() {
+                break;
+            }
+            active
+                .iter()
+                .filter(|job| job.has_changed)
+                .for_each(|job| self.replaced.update_ops(self.module, &job.windows[wave].ops));
+            let outcomes = self.optimize(&active.iter().map(|job| &job.windows[wave]).collect::<Vec<_>>());
+            for (job, outcome) in active.iter_mut().zip(outcomes) {
+                if let Some(edit) = outcome.edit {
+                    self.replaced.extend(edit.apply(self.module, &mut job.windows[wave]));
+                    self.replaced.update_ops(self.module, &job.windows[wave].ops);
+                    job.has_changed = true;
+                    // What one block stops using may let another shrink.
+                    job.may_improve |=
+                        outcome.may_improve || (job.blocks.len() > 1 && outcome.tally.saving > 0);
+                }
+                tally += outcome.tally;
+            }
+        }
+        tally
+    }
+
+    fn optimize(&self, windows: &[&Window]) -> Vec<Outcome> {
+        let (module, uses, rules) = (&*self.module, &self.uses, self.rules);
+        let optimize = |window: &&Window| engine::optimize_window(module, window, uses, rules);
+        let sizes = windows.iter().map(|window| window.ops.len());
+        if sizes.clone().sum::<usize>() - sizes.max().unwrap_or(0) < MIN_PARALLEL_OPS {
+            windows.iter().map(optimize).collect()
+        } else {
+            windows.par_iter().map(optimize).collect()
+        }
+    }
+
+    /// Puts the windows back into their blocks and cleans up. Returns the unit if it needs another round.
+    fn finish(&mut self, job: Job) -> Option<OpId> {
+        let Job { unit, blocks, windows, has_changed, mut may_improve } = job;
+        let library = self.rules.library();
+        for parts in windows.chunk_by(|a, b| a.block == b.block).filter(|_| has_changed) {
+            self.module.set_ops(parts[0].block, parts.iter().flat_map(|part| &part.ops).copied().collect());
+        }
+        let is_split = windows.len() > blocks.len();
+        let has_regions =
+            || windows.iter().flat_map(|window| &window.ops).any(|&op| !self.module[op].regions().is_empty());
+        if is_split {
+            self.merge_common(unit);
+        } else if has_changed && (blocks.len() > 1 || has_regions()) {
+            self.replaced.update(self.module, unit);
+        }
+        if is_split || has_changed {
+            dead::erase(self.module, unit, &blocks, library, &mut self.uses);
+        }
+        if blocks.len() > 1 && branches::resolve(self.module, &blocks, library, &mut self.replaced) {
+            self.replaced.update(self.module, unit);
+            may_improve = true;
+        }
+        may_improve.then_some(unit)
     }
 }
 
@@ -113,19 +166,14 @@ impl Replacements {
         value
     }
 
-    fn update_block(&self, module: &mut Module, block: BlockId) {
-        for place in 0..module[block].ops().len() {
-            let op = module[block].ops()[place];
+    fn update_ops(&self, module: &mut Module, ops: &[OpId]) {
+        for &op in ops {
             module[op].operands.iter_mut().for_each(|operand| *operand = self.resolve(*operand));
         }
     }
 
     /// Updates every use under `unit`, also in regions that are not rewritten.
-    fn update(&self, module: &mut Module, unit: OpId, blocks: &[BlockId]) {
-        let is_flat =
-            |&block: &BlockId| module[block].ops().iter().all(|&op| module[op].regions().is_empty());
-        if blocks.len() > 1 || !blocks.iter().all(is_flat) {
-            module.replace_uses(unit, |value| self.resolve(value));
-        }
+    fn update(&self, module: &mut Module, unit: OpId) {
+        module.replace_uses(unit, |value| self.resolve(value));
     }
 }

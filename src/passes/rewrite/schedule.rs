@@ -1,7 +1,10 @@
 //! Which blocks are rewritten, and in what order.
 
-use crate::engine::Library;
+use crate::engine::{Library, Window};
 use crate::ir::{BlockId, Dominance, Module, OpId, RegionId};
+
+/// The most ops in one e-graph. Up to here it fits the processor's cache, which makes it twice as fast.
+const WINDOW: usize = 8192;
 
 /// `scope` and the isolated ops under it. No value is used in two of them.
 pub fn units(module: &Module, scope: OpId, library: &Library) -> Vec<OpId> {
@@ -45,4 +48,22 @@ fn in_dominance_order(module: &Module, region: RegionId) -> Vec<BlockId> {
         blocks @ ([] | [_]) => blocks.to_vec(),
         _ => Dominance::new(module, region).preorder().to_vec(),
     }
+}
+
+/// The block, cut into windows if it is long. Each round cuts elsewhere, so that no pattern stays cut in two.
+pub fn windows(module: &Module, block: BlockId, library: &Library, round: usize) -> Vec<Window> {
+    let ops = module[block].ops();
+    // Only where values are known to come before their uses: under a declared op, and before a terminator.
+    let is_ordered = |last: OpId| {
+        let is_declared = |op: OpId| library.declaration(module[op].name).is_some();
+        module[last].results().len() == 0
+            && module[last].regions().is_empty()
+            && module.parent_op(last).is_some_and(is_declared)
+    };
+    if ops.len() <= WINDOW || !is_ordered(ops[ops.len() - 1]) {
+        return vec![Window::whole(module, block)];
+    }
+    let (first, rest) = ops.split_at(WINDOW / round);
+    let parts = std::iter::once(first).chain(rest.chunks(WINDOW)).enumerate();
+    parts.map(|(place, ops)| Window { block, ops: ops.to_vec(), is_first: place == 0 }).collect()
 }
