@@ -34,7 +34,7 @@ module attributes {transform.with_named_sequence} {
   transform.named_sequence @__transform_main(%root: !transform.any_op) {
     %f = transform.structured.match ops{["func.func"]} in %root : (!transform.any_op) -> !transform.any_op
     transform.isomer.apply_rules ["recognize_relu"] to %f : !transform.any_op
-    transform.isomer.apply_rules ["tfl/clamps.rules"] to %f : !transform.any_op
+    transform.isomer.apply_rules ["clamps.rules"] to %f : !transform.any_op
     transform.yield
   }
 }
