@@ -30,5 +30,13 @@ def mlir_opt(*arguments: str | Path, stdin: str = "") -> str:
 
 def generate(dialect: str, first_seed: int, functions: int, ops_each: int) -> str:
     """Random functions from tests/generators, with an empty line after each."""
-    example = ["cargo", "run", "--quiet", "--manifest-path", str(ROOT / "Cargo.toml"), "--example", "generate"]
+    example = [
+        "cargo",
+        "run",
+        "--quiet",
+        "--manifest-path",
+        str(ROOT / "Cargo.toml"),
+        "--example",
+        "generate",
+    ]
     return run(*example, dialect, str(first_seed), str(functions), str(ops_each))
