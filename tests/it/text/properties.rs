@@ -178,8 +178,10 @@ fn build(types: &[Type], ops: Vec<OpParts>) -> Module {
     module
 }
 
+type Contents = (Name, Vec<usize>, Vec<Type>, Dictionary, Location);
+
 /// All that the top-level ops hold, with each value as its distance from the first.
-fn contents(module: &Module) -> Vec<(Name, Vec<usize>, Vec<Type>, Dictionary, Location)> {
+fn contents(module: &Module) -> Vec<Contents> {
     let ops = module[module.body()].ops().iter().map(|&op| &module[op]);
     let values = Vec::from_iter(ops.clone().flat_map(Op::results));
     ops.map(|op| {
