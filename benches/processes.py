@@ -49,6 +49,16 @@ def write(name: str, text: str) -> str:
     return name
 
 
+def against_pdll() -> None:
+    """From an edited rule to its result: all the shipped rules loaded, beside one PDLL pattern."""
+    source = write("edit.mlir", "func.func @f(%x: i32) -> i32 { %0 = arith.andi %x, %x : i32  return %0 : i32 }")
+    pattern = write("edit.pdll", "Pattern => replace op<arith.andi>(x: Value, x) with x;")
+    rules = Path(__file__).parent.parent / "rules"
+    ours = [ISOMER, "opt", "--rules", rules, "--no-builtin-rules", source, "-o", "/dev/null"]
+    theirs = ["sh", "-c", f"mlir-pdll -x mlir {pattern} | mlir-opt --convert-pdl-to-pdl-interp -o /dev/null"]
+    print(f"\n| Beside PDLL | Time | Memory |\n|---|---:|---:|\n| edit to result | {ratios(ours, theirs, 21)} |")
+
+
 def with_ops(scale: int) -> Command:
     return [write(f"ops{scale}.mlir", generate("arith", 1, 1, 100_000 * scale))]
 
@@ -108,4 +118,5 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         against_mlir_opt()
+        against_pdll()
         against_itself()

@@ -2,5 +2,5 @@
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 fn main() -> std::process::ExitCode {
-    isomer::cli::main()
+    isomer::cli::main(isomer::Library::builtin())
 }

@@ -28,6 +28,8 @@ pub enum Severity {
     Error,
     /// They compile, but probably not to what was meant.
     Warning,
+    /// Nothing is wrong with them.
+    Note,
 }
 
 /// Every error in some rule files. It displays them with their source lines.
@@ -80,7 +82,11 @@ impl Diagnostic {
             let file = &files[span.file];
             Snippet::source(&file.text).path(file.path.to_string_lossy())
         };
-        let level = if self.severity == Severity::Error { Level::ERROR } else { Level::WARNING };
+        let level = match self.severity {
+            Severity::Error => Level::ERROR,
+            Severity::Warning => Level::WARNING,
+            Severity::Note => Level::NOTE,
+        };
         let mut primary =
             snippet(self.span).annotation(AnnotationKind::Primary.span(self.span.start..self.span.end));
         let mut elsewhere = None;
@@ -100,8 +106,14 @@ impl Diagnostic {
 
 impl fmt::Display for Errors {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let rendered: Vec<String> = self.diagnostics.iter().map(|error| error.render(&self.files)).collect();
-        f.write_str(&rendered.join("\n\n"))
+        // Showing one takes a pass over its file, and a file that holds no rules may have an error in every line.
+        const MAX_SHOWN: usize = 200;
+        let shown = self.diagnostics.iter().take(MAX_SHOWN);
+        f.write_str(&shown.map(|error| error.render(&self.files)).collect::<Vec<_>>().join("\n\n"))?;
+        match self.diagnostics.len().saturating_sub(MAX_SHOWN) {
+            0 => Ok(()),
+            hidden => write!(f, "\n\nand {hidden} more"),
+        }
     }
 }
 

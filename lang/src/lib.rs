@@ -10,6 +10,7 @@ mod check;
 mod codegen;
 mod diagnostic;
 pub mod format;
+mod lint;
 pub mod plan;
 pub mod program;
 mod source;
@@ -18,6 +19,7 @@ mod types;
 
 pub use check::compile;
 pub use diagnostic::{Diagnostic, Errors, Severity};
+pub use lint::lint;
 pub use program::Program;
 pub use source::{SourceFile, Span, read_files};
 pub use types::Type;

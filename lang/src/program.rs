@@ -9,6 +9,12 @@ use crate::{SourceFile, Span, Type};
 /// A variable's place in the list of its rule or function.
 pub type VariableId = usize;
 
+/// The most items that a list may have.
+pub const MAX_ITEMS: usize = 1 << 20;
+
+/// The most items of lists that a comprehension may visit, with all that it evaluates.
+pub const MAX_VISITS: usize = 1 << 22;
+
 /// A set of checked rule files.
 #[derive(Debug, Default)]
 pub struct Program {
@@ -22,6 +28,10 @@ pub struct Program {
     pub rewrites: Vec<Rewrite>,
     /// The places in [`Catalog::rules`] of the rules of each layer.
     pub layers: Vec<Range<usize>>,
+    /// The place in [`files`](Self::files) where the last layer starts.
+    pub first_new_file: usize,
+    /// Where each of [`Catalog::ops`] is declared.
+    pub op_spans: Vec<Span>,
 }
 
 /// A function.
@@ -287,6 +297,16 @@ impl Expr {
                     .collect()
             }
             _ => Vec::new(),
+        }
+    }
+
+    /// The two sides of `a && b`.
+    pub fn conjuncts(&self) -> Option<(&Expr, &Expr)> {
+        match &self.kind {
+            ExprKind::If(a, b, no) if matches!(no.kind, ExprKind::Literal(Literal::Bool(false))) => {
+                Some((a, b))
+            }
+            _ => None,
         }
     }
 

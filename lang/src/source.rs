@@ -1,19 +1,22 @@
 //! Rule files and places in them.
 
 use std::collections::HashSet;
+use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use path_clean::PathClean;
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
 /// A rule file.
 #[derive(Clone, Debug)]
 pub struct SourceFile {
-    /// Its name in messages. Files in one folder share their names, and imports are relative to it.
+    /// Its name in messages.
     pub path: PathBuf,
-    /// Its contents.
+    /// Its contents, with `\n` between lines.
     pub text: String,
+    /// Where it is, however it was reached. Files in one folder share their names, and imports are relative to it.
+    pub(crate) absolute: PathBuf,
 }
 
 /// A range of bytes in one of a program's files.
@@ -30,7 +33,8 @@ pub struct Span {
 impl SourceFile {
     /// A file from text in memory.
     pub fn new(path: impl AsRef<Path>, text: &str) -> Self {
-        Self { path: path.as_ref().clean(), text: text.trim_start_matches('\u{feff}').to_owned() }
+        let (path, text) = (path.as_ref().clean(), text.trim_start_matches('\u{feff}').replace("\r\n", "\n"));
+        Self { absolute: path.clone(), path, text }
     }
 
     /// The line that `span` starts on, from 1.
@@ -39,7 +43,7 @@ impl SourceFile {
     }
 
     pub(crate) fn folder(&self) -> &Path {
-        self.path.parent().unwrap_or(Path::new(""))
+        self.absolute.parent().unwrap_or(Path::new(""))
     }
 
     pub(crate) fn resolve(&self, import: &str) -> PathBuf {
@@ -49,32 +53,71 @@ impl SourceFile {
 
 /// Reads these files, the `.rules` files under these folders, and all that they import by path.
 pub fn read_files(paths: &[impl AsRef<Path>]) -> io::Result<Vec<SourceFile>> {
-    let mut pending: Vec<PathBuf> = paths.iter().rev().map(|path| path.as_ref().to_owned()).collect();
-    let mut seen = HashSet::new();
-    let mut files = Vec::new();
-    while let Some(root) = pending.pop() {
-        for entry in WalkDir::new(&root).follow_links(true).sort_by_file_name() {
-            let entry = entry?;
-            let path = entry.path();
-            let hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
-            let wanted = entry.depth() == 0 || (!hidden && path.extension() == Some("rules".as_ref()));
-            if entry.file_type().is_dir() || !wanted || !seen.insert(path.canonicalize()?) {
-                continue;
-            }
-            let named =
-                |error: io::Error| io::Error::new(error.kind(), format!("{}: {error}", path.display()));
-            let file = SourceFile::new(shortest_name(path)?, &fs::read_to_string(path).map_err(named)?);
-            // The checker reports a missing import, with its place.
-            let imports = crate::syntax::imported_paths(&file.text).map(|import| file.resolve(&import));
-            pending.extend(imports.filter(|import| import.exists()));
-            files.push(file);
+    let mut pending = Vec::new();
+    for path in paths.iter().map(AsRef::as_ref) {
+        let found = rule_files(path)?;
+        if found.is_empty() {
+            return Err(io::Error::other(format!("there is no .rules file at {}", path.display())));
         }
+        pending.extend(found);
+    }
+    pending.reverse();
+    let (mut seen, mut files) = (HashSet::new(), Vec::new());
+    while let Some(path) = pending.pop() {
+        if !seen.insert(path.canonicalize()?) {
+            continue;
+        }
+        let text = fs::read_to_string(&path).map_err(|error| unreadable(&path, &error))?;
+        let absolute = std::path::absolute(&path)?.clean();
+        let file = SourceFile::new(absolute.strip_prefix(std::env::current_dir()?).unwrap_or(&path), &text);
+        let file = SourceFile { absolute, ..file };
+        // The checker reports an import that is missing, or that includes its own file, with its place.
+        let mut imported = Vec::new();
+        for import in crate::syntax::imported_paths(&file.text) {
+            let target = file.path.with_file_name(&import).clean();
+            if target.exists() && !file.absolute.starts_with(file.resolve(&import)) {
+                imported.extend(rule_files(&target)?);
+            }
+        }
+        // Of two rules that both match, the earlier wins. So imports do not change the order of the files given.
+        pending.splice(..0, imported.into_iter().rev());
+        files.push(file);
     }
     Ok(files)
 }
 
-/// One name for a file however it was reached, so that its folder and its importers agree.
-fn shortest_name(path: &Path) -> io::Result<PathBuf> {
-    let absolute = std::path::absolute(path)?.clean();
-    Ok(absolute.strip_prefix(std::env::current_dir()?).unwrap_or(path).to_owned())
+fn rule_files(root: &Path) -> io::Result<Vec<PathBuf>> {
+    let is_visible =
+        |entry: &DirEntry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".");
+    let mut found = Vec::new();
+    for entry in
+        WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_visible)
+    {
+        let entry = match entry {
+            Ok(entry) => entry,
+            // An editor's lock file is a hidden link that leads nowhere.
+            Err(error) if error.depth() > 0 && !error.path().is_some_and(may_hold_rules) => continue,
+            Err(error) => {
+                let cause = error.io_error().map_or(error.to_string(), io::Error::to_string);
+                return Err(unreadable(error.path().unwrap_or(root), &cause));
+            }
+        };
+        if entry.file_type().is_file() && (entry.depth() == 0 || is_rule_file(entry.path())) {
+            found.push(entry.into_path());
+        }
+    }
+    Ok(found)
+}
+
+fn may_hold_rules(path: &Path) -> bool {
+    let is_hidden = path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
+    !is_hidden && (path.is_dir() || is_rule_file(path))
+}
+
+fn is_rule_file(path: &Path) -> bool {
+    path.extension() == Some("rules".as_ref())
+}
+
+fn unreadable(path: &Path, cause: &dyn Display) -> io::Error {
+    io::Error::other(format!("cannot read {}: {cause}", path.display()))
 }

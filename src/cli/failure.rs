@@ -95,7 +95,7 @@ fn excerpt(line: &[u8], offset: usize) -> Option<(String, usize)> {
 }
 
 /// Models name their ops, and have no lines.
-fn name_of(location: &Location) -> Option<Name> {
+pub(super) fn name_of(location: &Location) -> Option<Name> {
     match location {
         Location::Named(named) => Some(named.0),
         Location::CallSite(call) => name_of(&call.0),

@@ -1,7 +1,9 @@
 //! The `isomer` command line.
 
+mod check;
 mod completions;
 mod expectations;
+mod explain;
 mod failure;
 mod files;
 mod foreign;
@@ -11,6 +13,7 @@ mod output;
 mod pipeline;
 mod print;
 mod rule_options;
+mod rules;
 mod stats;
 mod test;
 mod verify;
@@ -35,22 +38,28 @@ Examples:
 enum Command {
     Opt(opt::Opt),
     Print(print::Print),
+    Explain(explain::Explain),
+    Rules(rules::Rules),
+    Check(check::Check),
     Test(test::Test),
     Verify(verify::Verify),
     Completions(completions::Completions),
 }
 
-/// Runs the command line on this process's arguments, and returns its exit status.
-pub fn main() -> ExitCode {
+/// Runs the command line on this process's arguments with `library` as its built-in rules, and returns its exit status.
+pub fn main(library: crate::Library) -> ExitCode {
     let definition = Command::command();
     let arguments = with_double_dashes(&definition, std::env::args_os().collect());
     let command = Command::from_arg_matches(&definition.get_matches_from(arguments))
         .unwrap_or_else(|error| error.exit());
     let outcome = match command {
-        Command::Opt(opt) => opt.run(crate::Library::builtin()),
-        Command::Print(print) => print.run(crate::Library::builtin()),
-        Command::Test(test) => test.run(crate::Library::builtin()),
-        Command::Verify(verify) => verify.run(crate::Library::builtin()),
+        Command::Opt(opt) => opt.run(library),
+        Command::Print(print) => print.run(library),
+        Command::Explain(explain) => explain.run(library),
+        Command::Rules(rules) => rules.run(library),
+        Command::Check(check) => check.run(library),
+        Command::Test(test) => test.run(library),
+        Command::Verify(verify) => verify.run(library),
         Command::Completions(completions) => completions.run(Command::command()),
     };
     outcome.map_or_else(Failure::report, |()| ExitCode::SUCCESS)

@@ -34,26 +34,23 @@ impl Interpreter {
 
     pub fn run(&self, library: &Library, direction: usize, graph: &Matcher, root: Node) -> Option<()> {
         let rewrite = &self.program.rewrites[direction];
-        let mut walk = Walk { frame: self.frame(library, &rewrite.body), graph };
-        let bound = Bound { id: 0, node: root, group: None, earlier: None };
-        walk.steps(&rewrite.plan.steps, &bound, &mut |walk, bound| {
+        let mut walk = Walk { frame: self.frame(library, &rewrite.body), graph, watcher: None };
+        walk.steps(&rewrite.plan.steps, &Bound::root(root), &mut |walk, bound| {
             let value = walk.frame.body(&rewrite.body)?;
-            let mut groups: Vec<&Group> = bound.all().filter_map(|bound| bound.group).collect();
-            groups.reverse();
-            graph.propose(&bound.nodes(&rewrite.plan.nodes)?, &groups, value)
+            graph.propose(&bound.nodes(&rewrite.plan.nodes)?, &bound.groups(), value)
         })
     }
 
-    fn frame<'a>(&'a self, library: &'a Library, body: &Body) -> Frame<'a> {
+    pub fn frame<'a>(&'a self, library: &'a Library, body: &Body) -> Frame<'a> {
         Frame { interpreter: self, library, variables: smallvec![Value::None; body.variables.len()] }
     }
 }
 
 /// The variables of one call.
-struct Frame<'a> {
-    interpreter: &'a Interpreter,
-    library: &'a Library,
-    variables: SmallVec<[Value; 8]>,
+pub struct Frame<'a> {
+    pub interpreter: &'a Interpreter,
+    pub library: &'a Library,
+    pub variables: SmallVec<[Value; 8]>,
 }
 
 impl Frame<'_> {
@@ -79,7 +76,7 @@ impl Frame<'_> {
         expr.map_or(Some(None), |expr| self.value(expr).map(Some))
     }
 
-    fn value(&mut self, expr: &Expr) -> Option<Value> {
+    pub fn value(&mut self, expr: &Expr) -> Option<Value> {
         match &expr.kind {
             ExprKind::Literal(literal) => Some(attributes::literal(literal)),
             ExprKind::ElementType(name) => self.library.element_type(name),
@@ -143,7 +140,7 @@ pub fn apply(operator: Operator, operands: &[Value]) -> Option<Value> {
 }
 
 /// What has matched so far, as a list on the stack.
-struct Bound<'a> {
+pub struct Bound<'a> {
     id: NodeId,
     node: Node<'a>,
     group: Option<&'a Group>,
@@ -151,19 +148,30 @@ struct Bound<'a> {
 }
 
 impl<'a> Bound<'a> {
+    pub fn root(node: Node<'a>) -> Self {
+        Self { id: 0, node, group: None, earlier: None }
+    }
+
+    /// The repetitions, in the order that they matched.
+    pub fn groups(&self) -> Vec<&'a Group> {
+        let mut groups: Vec<&Group> = self.all().filter_map(|bound| bound.group).collect();
+        groups.reverse();
+        groups
+    }
+
     fn all(&self) -> impl Iterator<Item = &Bound<'a>> {
         std::iter::successors(Some(self), |bound| bound.earlier)
     }
 
-    fn node(&self, id: NodeId) -> Option<Node<'a>> {
+    pub fn node(&self, id: NodeId) -> Option<Node<'a>> {
         self.all().find(|bound| bound.id == id).map(|bound| bound.node)
     }
 
-    fn nodes(&self, ids: &[NodeId]) -> Option<Vec<Node<'a>>> {
+    pub fn nodes(&self, ids: &[NodeId]) -> Option<Vec<Node<'a>>> {
         ids.iter().map(|&id| self.node(id)).collect()
     }
 
-    fn operand(&self, (id, index): Place) -> Option<egg::Id> {
+    pub fn operand(&self, (id, index): Place) -> Option<egg::Id> {
         Some(self.node(id)?.operand(index))
     }
 
@@ -172,21 +180,28 @@ impl<'a> Bound<'a> {
     }
 }
 
-struct Walk<'a, 'g> {
-    frame: Frame<'a>,
-    graph: &'a Matcher<'g>,
+pub struct Walk<'a, 'g> {
+    pub frame: Frame<'a>,
+    pub graph: &'a Matcher<'g>,
+    /// Is told of each step before it is taken.
+    pub watcher: Option<Watcher<'a>>,
 }
+
+type Watcher<'a> = &'a dyn Fn(&mut Walk, &(Step, isomer_lang::Span), &Bound);
 
 type Success<'s, 'a, 'g, T> = &'s mut dyn FnMut(&mut Walk<'a, 'g>, &Bound) -> Option<T>;
 
 impl<'a, 'g> Walk<'a, 'g> {
-    fn steps<T>(
+    pub fn steps<T>(
         &mut self,
         steps: &[(Step, isomer_lang::Span)],
         bound: &Bound,
         success: Success<'_, 'a, 'g, T>,
     ) -> Option<T> {
-        let Some(((step, _), later)) = steps.split_first() else { return success(self, bound) };
+        let Some((entered @ (step, _), later)) = steps.split_first() else { return success(self, bound) };
+        if let Some(watch) = self.watcher {
+            watch(self, entered, bound);
+        }
         let graph = self.graph;
         let holds = match step {
             Step::Members(id, place, ops) => {
@@ -257,7 +272,7 @@ impl<'a, 'g> Walk<'a, 'g> {
         Some(group)
     }
 
-    fn source(&self, source: &Source, bound: &Bound) -> Option<Value> {
+    pub fn source(&self, source: &Source, bound: &Bound) -> Option<Value> {
         Some(match source {
             Source::Operand(place) => self.graph.value(bound.operand(*place)?),
             Source::Operands((id, first)) => self.graph.values(bound.node(*id)?, *first),

@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 
 use super::chain::Chains;
 use super::graph::{ENode, Graph, Head, HeadInfo, Label, Original, State};
-use super::vet::{self, Proposal};
+use super::vet::{self, Proposal, Refusal};
 use crate::eval::Value;
 
 /// Matches rules at one root.
@@ -156,6 +156,19 @@ impl<'g> Matcher<'g> {
 
     /// Offers a replacement for the root. Returns `Some` if there is no need to look for more.
     pub fn propose(&self, nodes: &[Node], groups: &[&Group], replacement: Value) -> Option<()> {
+        let proposal = self.vet(nodes, groups, replacement)?.ok()?;
+        let is_final = proposal.root_becomes != State::Open;
+        self.proposals.borrow_mut().push(proposal);
+        is_final.then_some(())
+    }
+
+    /// `None` if the replacement does not have a value for each root.
+    pub(super) fn vet(
+        &self,
+        nodes: &[Node],
+        groups: &[&Group],
+        replacement: Value,
+    ) -> Option<Result<Proposal, Refusal>> {
         let mut matched: SmallVec<[Matched; 4]> = nodes.iter().flat_map(Node::matched).collect();
         let mut replacements = SmallVec::new();
         for group in groups {
@@ -170,10 +183,7 @@ impl<'g> Matcher<'g> {
             replacements.push((self.root, replacement));
         }
         self.charge(PROPOSAL_STEPS);
-        let proposal = vet::vet(self, matched, replacements).ok()?;
-        let is_final = proposal.root_becomes != State::Open;
-        self.proposals.borrow_mut().push(proposal);
-        is_final.then_some(())
+        Some(vet::vet(self, matched, replacements))
     }
 
     pub(super) fn current_rule(&self) -> &'g catalog::Rule {

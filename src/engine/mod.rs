@@ -10,6 +10,7 @@ mod cost;
 mod elaborate;
 mod extract;
 mod graph;
+mod inspect;
 mod interpret;
 mod library;
 mod load;
@@ -27,6 +28,7 @@ mod vet;
 use std::time::Instant;
 
 pub use elaborate::Edit;
+pub use inspect::{Answers, Miss, Outline, OutlineNode, Questions};
 pub(crate) use interpret::apply as apply_operator;
 pub(crate) use library::Application;
 pub use library::{Library, Native, UnknownRule};
@@ -63,7 +65,8 @@ pub fn optimize_window(module: &Module, window: &Window, uses: &Uses, rules: &Ru
         .then(|| elaborate::elaborate(&graph, module, &window.ops, &loaded, &program))
         .flatten();
 
-    let mut tally = std::mem::take(&mut graph.tally);
+    let answers = rules.questions.answer(&graph, module, &loaded, &program);
+    let mut tally = Tally { answers, ..std::mem::take(&mut graph.tally) };
     if edit.is_some() && rules.traces {
         tally.contributions = provenance::contributions(&graph, module, &loaded, &program);
     }

@@ -58,6 +58,17 @@ impl Provenance {
         self.firings.len() as u32 - 1
     }
 
+    /// `None` for a fold.
+    pub fn rule(&self, firing: u32) -> Option<usize> {
+        if let Cause::Rule(rule) = self.firings[firing as usize].cause { Some(rule as usize) } else { None }
+    }
+
+    /// The first firing of a rule, and the nodes that it matched.
+    pub fn first_firing(&self, rule: usize) -> Option<(u32, Vec<Id>)> {
+        let firing = (0..self.firings.len() as u32).find(|&firing| self.rule(firing) == Some(rule))?;
+        Some((firing, self.matched(firing).iter().map(|node| node.id).collect()))
+    }
+
     fn matched(&self, firing: u32) -> &[Matched] {
         let start = firing.checked_sub(1).map_or(0, |previous| self.firings[previous as usize].end);
         &self.matched[start as usize..self.firings[firing as usize].end as usize]

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use serde::Serialize;
 
+use super::Answers;
 use crate::ir::Location;
 
 /// Counts and times, which add up over blocks.
@@ -25,6 +26,8 @@ pub struct Tally {
     pub saving: u64,
     /// The steps from the input to the result, if they were asked for.
     pub contributions: Vec<Contribution>,
+    /// What was asked about the e-graphs.
+    pub answers: Answers,
     /// Time spent loading and applying rules.
     pub saturate: Duration,
     /// Time spent choosing a program.
@@ -79,6 +82,7 @@ impl AddAssign for Tally {
         self.cost = self.cost.saturating_add(other.cost);
         self.saving = self.saving.saturating_add(other.saving);
         self.contributions.extend(other.contributions);
+        self.answers += other.answers;
         self.saturate += other.saturate;
         self.extract += other.extract;
         self.elaborate += other.elaborate;

@@ -2,7 +2,7 @@
 
 use isomer_lang::catalog::{self, Need, OpId, Precision, RuleKind};
 
-use super::Library;
+use super::{Library, Questions};
 
 /// A library, prepared for one run.
 pub struct RuleIndex<'a> {
@@ -11,6 +11,7 @@ pub struct RuleIndex<'a> {
     pub(super) precision: Option<Precision>,
     /// Whether to report which rules led to the result.
     pub(super) traces: bool,
+    pub(super) questions: Questions,
     pub(super) ops: Vec<OpRules>,
     pub(super) max_depth: usize,
     pub(super) goal: Goal,
@@ -26,7 +27,7 @@ pub enum Goal {
 }
 
 impl Goal {
-    fn uses(self, rule: &catalog::Rule) -> bool {
+    pub(super) fn uses(self, rule: &catalog::Rule) -> bool {
         matches!(rule.kind, RuleKind::Swap | RuleKind::Regroup) || rule.outlining == (self == Goal::Outline)
     }
 }
@@ -94,7 +95,12 @@ impl<'a> RuleIndex<'a> {
                 }
             }
         }
-        Self { library, precision, traces, ops, max_depth, goal }
+        Self { library, precision, traces, questions: Questions::default(), ops, max_depth, goal }
+    }
+
+    /// Asks these of each e-graph.
+    pub fn asking(self, questions: &Questions) -> Self {
+        Self { questions: questions.clone(), ..self }
     }
 
     /// The library that it indexes.

@@ -1,8 +1,9 @@
 //! What generated matchers call. The interpreter calls the same, which keeps the two equal.
 #![doc(hidden)]
 
-pub use super::library::Library;
+pub use super::library::{Library, Native};
 pub use super::matcher::{Item, Matcher, Node};
+use crate::eval::allowance;
 pub use crate::eval::{Value, builtins, operators};
 
 pub type Clause = fn(&Library, &[Value]) -> Option<Value>;
@@ -12,8 +13,10 @@ pub type Match = fn(&Library, &Matcher, Node) -> Option<()>;
 pub struct Code {
     /// The clauses of ops, by function id.
     pub clauses: &'static [(usize, Clause)],
-    /// One for each direction in the catalog.
+    /// One for each direction that the build adds to the catalog.
     pub matchers: &'static [Match],
+    /// Each `extern fn` outside the prelude.
+    pub natives: &'static [(&'static str, Native)],
 }
 
 #[inline]
@@ -27,13 +30,13 @@ pub fn list<const N: usize>(items: [Value; N]) -> Value {
 
 /// `item` fails, or says whether there is an item.
 pub fn comprehend(list: &Value, item: impl FnMut(&Value) -> Option<Option<Value>>) -> Option<Value> {
-    let items: Option<Vec<Value>> = list
-        .items()?
-        .iter()
-        .map(item)
-        .filter_map(|item| item.map_or(Some(None), |kept| kept.map(Some)))
-        .collect();
-    Some(Value::List(items?.into()))
+    allowance::limited(|| {
+        allowance::visit(list)?
+            .iter()
+            .map(item)
+            .filter_map(|item| item.map_or(Some(None), |kept| kept.map(Some)))
+            .collect()
+    })
 }
 
 pub fn otherwise(

@@ -1,5 +1,6 @@
 //! The functions that the prelude declares `extern`, and documents.
 
+use super::allowance::visit;
 use super::arithmetic::{self, Binary, Hazard, map_ints, real};
 use super::elementwise::{self, plain};
 use super::lists::{self, numbers};
@@ -64,11 +65,11 @@ builtins! {
 
     len(items) = items.items()?.len() as i64;
     range(start, end) = lists::range(start.int()?, end.int()?)?;
-    index_of(items, item) = lists::index_of(items.items()?, item)?;
-    flatten(lists) = lists::join(lists.items()?)?;
+    index_of(items, item) = lists::index_of(visit(items)?, item)?;
+    flatten(lists) = lists::join(visit(lists)?)?;
     sorted(items) = itertools::sorted(numbers(items)?).map(Value::Int).collect::<Value>();
-    sum(items) = items.items()?.iter().try_fold(Value::Int(0), |total, item| operators::add(&total, item))?;
-    product(items) = items.items()?.iter().try_fold(Value::Int(1), |total, item| operators::mul(&total, item))?;
+    sum(items) = visit(items)?.iter().try_fold(Value::Int(0), |total, item| operators::add(&total, item))?;
+    product(items) = visit(items)?.iter().try_fold(Value::Int(1), |total, item| operators::mul(&total, item))?;
     all(items) = !lists::has_truth(items, false)?;
     any(items) = lists::has_truth(items, true)?;
     words(text) = text.str()?.split(',').map(|word| Value::Str(word.trim())).collect::<Value>();
@@ -82,7 +83,7 @@ builtins! {
     constant(x) = x.tensor()?.clone();
     ints(x) = lists::ints(x.tensor()?)?;
     float(x) = conversion::float(x)?;
-    vector(items, element) = lists::vector(items.items()?, element.ty()?)?;
+    vector(items, element) = lists::vector(visit(items)?, element.ty()?)?;
     full(x, ty) = conversion::full(x, ty.ty()?)?;
     lowest(x) = conversion::extreme(x.ty()?.element(), false)?;
     highest(x) = conversion::extreme(x.ty()?.element(), true)?;
@@ -151,7 +152,7 @@ builtins! {
     transpose(x, order) = movement::transpose(x.tensor()?, &numbers(order)?)?;
     broadcast_to(x, shape) = movement::broadcast_to(x.tensor()?, &numbers(shape)?)?;
     slice(x, starts, sizes, steps) = movement::slice(x.tensor()?, &numbers(starts)?, &numbers(sizes)?, &numbers(steps)?)?;
-    concat(parts, axis) = movement::concat(parts.items()?, axis.int()?)?;
+    concat(parts, axis) = movement::concat(visit(parts)?, axis.int()?)?;
     pad(x, before, after, fill) = movement::pad(x.tensor()?, &numbers(before)?, &numbers(after)?, fill)?;
     dilate(x, steps, fill) = movement::dilate(x.tensor()?, &numbers(steps)?, fill)?;
     gather(x, indices, axis) = movement::gather(x.tensor()?, indices.tensor()?, axis.int()?)?;

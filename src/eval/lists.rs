@@ -1,24 +1,25 @@
 //! Lists, and the passage between them and tensors.
 
+use isomer_lang::program::MAX_ITEMS;
+
+use super::allowance::{spend, visit};
 use super::layout::Axes;
 use super::{Format, Tensor, Value, operators};
 use crate::ir::Type;
 
-/// The most items that a list may have.
-const MAX_ITEMS: usize = 1 << 20;
-
 pub(super) fn numbers(list: &Value) -> Option<Axes> {
-    list.items()?.iter().map(Value::int).collect()
+    visit(list)?.iter().map(Value::int).collect()
 }
 
 pub(super) fn range(start: i64, end: i64) -> Option<Value> {
-    (end.checked_sub(start)? <= MAX_ITEMS as i64).then(|| (start..end).map(Value::Int).collect())
+    spend(Some(end.checked_sub(start)?.max(0) as usize).filter(|&length| length <= MAX_ITEMS)?)?;
+    Some((start..end).map(Value::Int).collect())
 }
 
 pub(super) fn join<'a>(lists: impl IntoIterator<Item = &'a Value>) -> Option<Value> {
     let mut joined = Vec::new();
     for list in lists {
-        joined.extend_from_slice(list.items().filter(|items| joined.len() + items.len() <= MAX_ITEMS)?);
+        joined.extend_from_slice(visit(list).filter(|items| joined.len() + items.len() <= MAX_ITEMS)?);
     }
     Some(Value::List(joined.into()))
 }
@@ -31,7 +32,7 @@ pub(super) fn index_of(items: &[Value], item: &Value) -> Option<i64> {
 /// Whether some item of a list, or some element of a Boolean tensor, is `wanted`.
 pub(super) fn has_truth(items: &Value, wanted: bool) -> Option<bool> {
     let Some(tensor) = items.tensor() else {
-        return items.items()?.iter().try_fold(false, |found, item| Some(found | (item.bool()? == wanted)));
+        return visit(items)?.iter().try_fold(false, |found, item| Some(found | (item.bool()? == wanted)));
     };
     let is_boolean = tensor.ty().element().width() == Some(1) && !tensor.is_poison();
     is_boolean.then(|| tensor.elements().bytes().contains(&wanted.into()))
@@ -46,7 +47,7 @@ pub(super) fn integers(x: &Tensor) -> Option<Vec<i64>> {
 }
 
 pub(super) fn ints(x: &Tensor) -> Option<Value> {
-    (x.count() <= MAX_ITEMS).then_some(())?;
+    (x.count() <= MAX_ITEMS).then(|| spend(x.count()))??;
     Some(integers(x)?.into_iter().map(Value::Int).collect())
 }
 

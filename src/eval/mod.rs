@@ -3,6 +3,7 @@
 //! Nothing here knows a dialect. What an op computes is an expression in its declaration, made of [`operators`]
 //! and [`builtins`]. Each of these returns `None` where it has no answer, and none panics.
 
+pub(crate) mod allowance;
 mod arithmetic;
 pub mod builtins;
 mod contract;

@@ -47,7 +47,7 @@ binary! {
     /// `a ++ b`
     join(a, b) = lists::join([a, b]);
     /// `item in list`. It fails if a dynamic extent leaves that open.
-    contains(list, item) = any_is(true, list.items()?.iter().map(|other| same(other, item))).map(Value::Bool);
+    contains(list, item) = any_is(true, super::allowance::visit(list)?.iter().map(|other| same(other, item))).map(Value::Bool);
     /// `list[place]`. A negative place counts from the end.
     index(list, place) = {
         let items = list.items()?;

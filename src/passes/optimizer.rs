@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 
 use super::{Pass, rewrite};
-use crate::engine::{Library, RuleIndex, Tally};
+use crate::engine::{Library, Questions, RuleIndex, Tally};
 use crate::ir::{Error, Module, Name, OpId};
 use isomer_lang::catalog::{self, Precision};
 
@@ -35,6 +35,8 @@ pub struct Optimizer {
     pub precision: Option<Precision>,
     /// Whether to report the steps that lead to the result, in [`Tally::contributions`].
     pub explain: bool,
+    /// What to ask of each e-graph, for [`Tally::answers`].
+    pub questions: Questions,
 }
 
 /// What optimizing did.
@@ -64,7 +66,7 @@ impl Default for Optimizer {
 impl Optimizer {
     /// An optimizer with these rules.
     pub fn new(library: Library) -> Self {
-        Self { library, precision: None, explain: false }
+        Self { library, precision: None, explain: false, questions: Questions::default() }
     }
 
     /// Runs the default passes on a module that [`verify`](crate::ir::verify) accepts.
@@ -87,7 +89,7 @@ impl Optimizer {
         rewrite::rewrite(
             module,
             scopes,
-            &RuleIndex::new(&self.library, self.precision, self.explain),
+            &RuleIndex::new(&self.library, self.precision, self.explain).asking(&self.questions),
             report,
         );
     }

@@ -1,10 +1,12 @@
 //! The integration tests, in one binary so that they cost one link.
 
+mod authoring;
 mod cli;
 mod command;
 mod engine;
 mod function;
 mod passes;
+mod rules;
 mod text;
 mod tflite;
 

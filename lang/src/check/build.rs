@@ -39,10 +39,10 @@ impl Scope<'_, '_> {
         let ty = if self.op(ops[0]).has_one_result() { Type::Value } else { Type::Value.list() };
         let typed = |build| Expr { kind: ExprKind::Build(Box::new(build)), ty: ty.clone(), span };
         match &build.operands.kind {
-            ExprKind::List(terms) if is_chain => terms.iter().cloned().reduce(|a, b| {
+            ExprKind::List(terms) if is_chain => self.within_size(terms.iter().cloned().reduce(|a, b| {
                 let operands = Expr { kind: ExprKind::List(vec![a, b]), ty: build.operands.ty.clone(), span };
                 typed(Build { operands, ..build.clone() })
-            }),
+            })?),
             _ => Some(typed(build)),
         }
     }
@@ -68,7 +68,7 @@ impl Scope<'_, '_> {
                 error(format!("`{name}` and `{}` have different numbers of results", self.op(ops[0]).name))
             } else if !(is_chain || op.takes(count) || (is_open && count < fixed)) {
                 let names: Vec<&str> = op.operands.iter().map(|port| port.name.as_str()).collect();
-                error(format!("`{name}` does not take {count} operands"))
+                error(format!("`{name}` does not take {}", super::counted(count, "operand")))
                     .help(format!("it takes ({})", names.join(", ")))
             } else {
                 continue;

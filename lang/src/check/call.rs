@@ -38,7 +38,11 @@ impl Scope<'_, '_> {
         let id = *overloads.iter().find(accepts).or(overloads.first())?;
         let Function { parameters, result, span: declared, .. } = &functions[id];
         if arguments.len() != parameters.len() {
-            let message = format!("`{name}` takes {} arguments, not {}", parameters.len(), arguments.len());
+            let message = format!(
+                "`{name}` takes {}, not {}",
+                super::counted(parameters.len(), "argument"),
+                arguments.len()
+            );
             let error = Diagnostic::error(span, message).related(*declared, "declared here");
             return self.refuse(error);
         }

@@ -97,7 +97,8 @@ impl Scope<'_, '_> {
             }
             Source::Match(subject, arms) => {
                 let subject = self.expr(subject);
-                self.arms(&subject, arms, span)?
+                let choice = self.arms(&subject, arms, span)?;
+                self.within_size(choice)?
             }
         })
     }

@@ -42,7 +42,9 @@ impl<'a> Checker<'a> {
             .find(|(text, ty)| *text == name.text && (is_extern || *ty != Type::Generic))
         {
             Some((_, ty)) => ty.clone(),
-            None if self.find(package, &name.text).is_some() => Type::Op(self.ops_named(package, name)),
+            None if self.find(package, &name.text).is_some() => Some(self.ops_named(package, name))
+                .filter(|ops| !ops.is_empty())
+                .map_or(Type::Never, Type::Op),
             None => {
                 self.unknown(package, name, "type", &Type::NAMED.map(|(text, _)| text));
                 Type::Never
@@ -72,6 +74,7 @@ impl<'a> Checker<'a> {
         for function in first..calls.functions.len() {
             if let Err(error) = calls.measure(function) {
                 self.errors.push(error);
+                self.calls_end = false;
                 for culprit in calls.path.drain(..) {
                     calls.measures[culprit] = Some((0, 0));
                 }

@@ -9,6 +9,7 @@ mod ops;
 mod pattern;
 mod rule;
 mod scope;
+mod sizes;
 
 use crate::syntax::{self, ast};
 use crate::{Diagnostic, Errors, Program, SourceFile, Span};
@@ -22,16 +23,17 @@ const PRELUDE: &str = include_str!("../prelude.rules");
 /// and rules of the built-in layer have the same ids whatever follows it.
 pub fn compile(layers: Vec<Vec<SourceFile>>) -> Result<Program, Errors> {
     let mut errors = Vec::new();
-    let mut files = Vec::new();
+    let (mut files, mut first_new_file) = (Vec::new(), 0);
     let mut parsed: Vec<Vec<(usize, Vec<ast::Item>)>> = Vec::new();
     for layer in std::iter::once(vec![SourceFile::new("prelude.rules", PRELUDE)]).chain(layers) {
+        first_new_file = files.len();
         let numbered = layer.iter().zip(files.len()..);
         parsed.push(numbered.map(|(file, id)| (id, syntax::parse(id, &file.text, &mut errors))).collect());
         files.extend(layer);
     }
 
-    let program = Program { files, ..Program::default() };
-    let mut checker = Checker { program, errors, packages: Vec::new(), broken: Vec::new() };
+    let program = Program { files, first_new_file, ..Program::default() };
+    let mut checker = Checker { program, errors, packages: Vec::new(), broken: Vec::new(), calls_end: true };
     for layer in &parsed {
         checker.layer(layer);
     }
@@ -53,6 +55,8 @@ struct Checker<'a> {
     packages: Vec<Package<'a>>,
     /// Items with syntax errors. The names that they may have declared are not reported as unknown.
     broken: Vec<Span>,
+    /// No function recurses, or expands beyond the limits.
+    calls_end: bool,
 }
 
 impl<'a> Checker<'a> {
@@ -72,6 +76,10 @@ impl<'a> Checker<'a> {
 
         let first_function = self.program.functions.len();
         let mut functions = Vec::new();
+        let dialects = items
+            .iter()
+            .filter_map(|(_, item)| if let ast::Item::Dialect(name, _) = item { Some(name) } else { None });
+        self.refuse_repeats(dialects);
         for &(package, item) in &items {
             match item {
                 ast::Item::Dialect(name, clauses) => self.declare_dialect(package, name, clauses),
@@ -89,7 +97,7 @@ impl<'a> Checker<'a> {
         }
         self.check_calls(first_function);
 
-        let first_rule = self.program.catalog.rules.len();
+        let (first_rule, first_rewrite) = (self.program.catalog.rules.len(), self.program.rewrites.len());
         for &(package, item) in &items {
             match item {
                 ast::Item::Rule(rule) => self.rule(package, rule, None),
@@ -98,9 +106,16 @@ impl<'a> Checker<'a> {
             }
         }
         self.program.layers.push(first_rule..self.program.catalog.rules.len());
+        if self.calls_end {
+            self.check_sizes(first_function, first_rewrite);
+        }
     }
 
     fn error(&mut self, span: Span, message: impl Into<String>) {
         self.errors.push(Diagnostic::error(span, message));
     }
+}
+
+fn counted(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }

@@ -86,10 +86,10 @@ impl<'a> Checker<'a> {
     }
 
     fn files_under(&mut self, target: &Path, files: &[(usize, Vec<Item>)], import: &Name) -> Vec<usize> {
-        let is_under = |&place: &usize| self.program.files[files[place].0].path.starts_with(target);
+        let is_under = |&place: &usize| self.program.files[files[place].0].absolute.starts_with(target);
         let found: Vec<usize> = (0..files.len()).filter(is_under).collect();
         if found.is_empty() {
-            self.error(import.span, format!("there are no rule files at `{}`", target.display()));
+            self.error(import.span, "there are no rule files at this path");
         }
         found
     }
@@ -207,6 +207,7 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn declare_template(&mut self, package: PackageId, template: &'a ast::Template) {
+        self.refuse_repeats(template.parameters.iter());
         self.define(package, &template.name, Definition::Template(package, template));
     }
 }

@@ -75,6 +75,7 @@ impl<'a> Checker<'a> {
 
         let id = self.program.catalog.ops.len() as OpId;
         self.program.catalog.ops.push(op);
+        self.program.op_spans.push(source.name.span);
         self.define(package, &source.name, Definition::Ops(vec![id]));
         id
     }
@@ -172,7 +173,7 @@ impl<'a> Checker<'a> {
             }
             Some(literal) if Type::of_literal(&literal).fits(&ty) => literal,
             _ => {
-                self.error(value.span, format!("the default must be `none` or a `{ty}` that is written out"));
+                self.error(value.span, format!("the default must be `none`, or of type `{ty}` and written out"));
                 Literal::None
             }
         });

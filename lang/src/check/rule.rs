@@ -28,9 +28,9 @@ impl<'a> Checker<'a> {
         };
         if source.arguments.len() != template.parameters.len() {
             let message = format!(
-                "`{}` takes {} arguments, not {}",
+                "`{}` takes {}, not {}",
                 name.text,
-                template.parameters.len(),
+                super::counted(template.parameters.len(), "argument"),
                 source.arguments.len()
             );
             return self
@@ -184,10 +184,9 @@ impl Scope<'_, '_> {
         self.enumerated = Some(Vec::new());
         let result = self.bind(&Name { text: "result".into(), span: source.name.span }, Type::Type);
         let pattern = self.pattern(left);
-        if pattern.op().is_none()
-            && self.checker.errors.len() == known_errors
-            && !matches!(left.kind, Source::Call(_))
-        {
+        // An op whose declaration has a syntax error is not reported again.
+        let is_unknown_op = matches!((&left.kind, &pattern.kind), (Source::Call(_), PatternKind::Any));
+        if pattern.op().is_none() && self.checker.errors.len() == known_errors && !is_unknown_op {
             let error = Diagnostic::error(left.span, "a pattern starts with an op");
             let is_reversed = !std::ptr::eq(left, &source.left);
             return self.refuse(if is_reversed {

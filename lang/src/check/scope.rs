@@ -9,6 +9,9 @@ use crate::{Diagnostic, Span, Type};
 
 const MAX_NESTING: usize = 48;
 
+/// Twice what an item can spell out.
+const MAX_WRITTEN_OUT: usize = 4000;
+
 pub struct Scope<'c, 'a> {
     pub checker: &'c mut Checker<'a>,
     pub variables: Vec<Variable>,
@@ -91,6 +94,16 @@ impl<'c, 'a> Scope<'c, 'a> {
         let checked = check(self);
         self.depth -= 1;
         checked
+    }
+
+    /// A `match` copies its subject and a chain its attributes, so that nesting them multiplies their size.
+    pub fn within_size(&mut self, expr: Expr) -> Option<Expr> {
+        if expr.descendants().nth(MAX_WRITTEN_OUT).is_none() {
+            return Some(expr);
+        }
+        let error =
+            Diagnostic::error(expr.span, format!("this expands to more than {MAX_WRITTEN_OUT} expressions"));
+        self.refuse(error.help("name its parts with `let`"))
     }
 
     pub fn refuse<T>(&mut self, error: Diagnostic) -> Option<T> {

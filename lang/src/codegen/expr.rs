@@ -27,11 +27,11 @@ impl Scope<'_> {
     /// The expression as a `bool`.
     fn truth(&self, expr: &Expr) -> TokenStream {
         let is = |expr: &Expr, truth| matches!(expr.kind, ExprKind::Literal(Literal::Bool(value)) if value == truth);
+        if let Some((a, b)) = expr.conjuncts() {
+            let (a, b) = (self.truth(a), self.truth(b));
+            return quote!(#a && #b);
+        }
         match &expr.kind {
-            ExprKind::If(a, b, no) if is(no, false) => {
-                let (a, b) = (self.truth(a), self.truth(b));
-                quote!(#a && #b)
-            }
             ExprKind::If(a, yes, b) if is(yes, true) => {
                 let (a, b) = (self.truth(a), self.truth(b));
                 quote!((#a || #b))

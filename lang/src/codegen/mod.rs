@@ -15,12 +15,17 @@ use crate::Program;
 use crate::catalog::{FunctionId, OpId};
 use crate::program::{Body, Function, Variable};
 
-/// The source of a module whose `CODE` holds the matchers and functions of `program`.
+/// The source of a module whose `CODE` holds the matchers and functions of the last layer of `program`.
 pub fn generate(program: &Program) -> Result<String, syn::Error> {
     let mut taken = Identifiers::default();
     let names = Names {
         program,
-        ops: program.catalog.ops.iter().map(|op| taken.fresh(&op.name.to_uppercase())).collect(),
+        ops: program
+            .catalog
+            .ops
+            .iter()
+            .map(|op| taken.fresh(&format!("OP_{}", op.name.to_uppercase())))
+            .collect(),
         functions: program
             .functions
             .iter()
@@ -34,36 +39,60 @@ pub fn generate(program: &Program) -> Result<String, syn::Error> {
 
     // Clauses have a dot in their name. The engine calls them with a slice; other functions are called directly.
     let is_clause = |function: &Function| function.name.contains('.');
-    let functions = program.functions.iter().enumerate().filter_map(|(id, function)| {
-        Some(names.function(id, function, function.body.as_ref()?, is_clause(function)))
-    });
-    let clauses = (0..program.functions.len()).filter(|&id| is_clause(&program.functions[id])).map(|id| {
-        let (name, id) = (&names.functions[id], Literal::usize_unsuffixed(id));
-        quote!((#id, #name))
-    });
+    let is_new = |function: &Function| function.span.file >= program.first_new_file;
+    let numbered = || program.functions.iter().enumerate();
+    let functions = numbered().filter(|(_, function)| is_new(function) || !is_clause(function)).filter_map(
+        |(id, function)| Some(names.function(id, function, function.body.as_ref()?, is_clause(function))),
+    );
+    let clauses =
+        numbered().filter(|(_, function)| is_new(function) && is_clause(function)).map(|(id, _)| {
+            let (name, id) = (&names.functions[id], Literal::usize_unsuffixed(id));
+            quote!((#id, #name))
+        });
+    let natives =
+        program.functions.iter().filter(|function| is_new(function) && function.body.is_none()).map(native);
 
-    let rules = program.catalog.directions.iter().map(|direction| &program.catalog.rules[direction.rule]);
+    let first_rule = program.layers.last().map_or(0, |layer| layer.start);
+    let first = program.catalog.directions.partition_point(|direction| direction.rule < first_rule);
+    let rules =
+        program.catalog.directions[first..].iter().map(|direction| &program.catalog.rules[direction.rule]);
     let matcher_names: Vec<Ident> =
         rules.clone().map(|rule| taken.fresh(&format!("match_{}", rule.name))).collect();
-    let matchers = rules.zip(&program.rewrites).zip(&matcher_names).map(|((rule, rewrite), name)| {
-        let comment = doc_comment(&format!("{}\n\n{}:{}", rule.comment, rule.file, rule.line));
-        let body = matcher::matcher(&Scope::new(&names, &rewrite.body.variables), rewrite);
-        quote! {
-            #comment
-            fn #name(library: &Library, graph: &Matcher, node0: Node) -> Option<()> { #body }
-        }
-    });
+    let matchers =
+        rules.zip(&program.rewrites[first..]).zip(&matcher_names).map(|((rule, rewrite), name)| {
+            let comment = doc_comment(&format!("{}\n\n{}:{}", rule.comment, rule.file, rule.line));
+            let body = matcher::matcher(&Scope::new(&names, &rewrite.body.variables), rewrite);
+            quote! {
+                #comment
+                fn #name(library: &Library, graph: &Matcher, node0: Node) -> Option<()> { #body }
+            }
+        });
 
     let file = quote! {
         use runtime::{Code, Item, Library, Matcher, Node, Value, builtins, operators, require};
 
-        pub static CODE: Code = Code { clauses: &[#(#clauses),*], matchers: &[#(#matcher_names),*] };
+        pub static CODE: Code = Code {
+            clauses: &[#(#clauses),*],
+            matchers: &[#(#matcher_names),*],
+            natives: &[#(#natives),*],
+        };
 
         #(#op_ids)*
         #(#matchers)*
         #(#functions)*
     };
-    Ok(prettyplease::unparse(&syn::parse2(file)?))
+    // rustdoc would run a code block in a doc comment as a test.
+    let text = prettyplease::unparse(&syn::parse2(file)?);
+    let plain =
+        |line: &str| line.strip_prefix("///").map_or(line.to_owned(), |comment| format!("//{comment}"));
+    Ok(text.split_inclusive('\n').map(plain).collect())
+}
+
+/// An `extern fn` by its name, for loaded rules to call.
+fn native(function: &Function) -> TokenStream {
+    let (name, given) = (&function.name, Identifiers::default().fresh(&function.name));
+    let arguments = (0..function.parameters.len()).map(Literal::usize_unsuffixed);
+    quote!((#name, |arguments| super::#given(#(arguments.get(#arguments)?),*)))
 }
 
 struct Names<'a> {

@@ -7,9 +7,9 @@ const MAX_TOKENS_PER_ITEM: usize = 2000;
 
 #[derive(Logos, Clone, Debug, PartialEq)]
 #[logos(skip r"[ \t\r\n\f]+")]
-#[logos(skip(r"//[^\n]*", allow_greedy = true))]
+#[logos(skip(r"//[^\r\n]*", allow_greedy = true))]
 pub enum Token<'a> {
-    #[regex(r"///[^\n]*", |lexer| lexer.slice()[3..].trim(), allow_greedy = true, priority = 10)]
+    #[regex(r"///([^/\r\n][^\r\n]*)?", |lexer| lexer.slice()[3..].trim(), allow_greedy = true, priority = 10)]
     Comment(&'a str),
     #[regex(r"[A-Za-z_][A-Za-z0-9_]*'*")]
     Name(&'a str),
@@ -69,7 +69,7 @@ fn describe(span: Span, text: &str) -> Diagnostic {
 }
 
 fn unescape(quoted: &str) -> String {
-    let mut characters = quoted[1..quoted.len() - 1].chars().filter(|&character| character != '\r');
+    let mut characters = quoted[1..quoted.len() - 1].chars();
     std::iter::from_fn(|| characters.next().and_then(|c| if c == '\\' { characters.next() } else { Some(c) }))
         .collect()
 }

@@ -38,16 +38,25 @@ pub struct Library {
 }
 
 struct Shared {
-    /// The text of each compiled layer, which loaded files may import.
-    sources: &'static [&'static [(&'static str, &'static str)]],
     catalog: Cow<'static, Catalog>,
-    /// Compiled code, for the functions and directions at the start of the catalog.
-    clauses: Vec<Option<Clause>>,
-    matchers: &'static [Match],
-    /// What to interpret for the rest.
+    compiled: Compiled,
+    /// What to interpret for the rest of the catalog.
     interpreter: Option<Interpreter>,
     ops: Vec<OpNames>,
     by_name: FxHashMap<Name, OpId>,
+}
+
+/// The path and the text of each file that one build compiled.
+type Sources = &'static [(&'static str, &'static str)];
+
+/// What builds generated, for the functions and directions at the start of a catalog.
+#[derive(Clone, Default)]
+struct Compiled {
+    /// Loaded files may import these.
+    layers: Vec<Sources>,
+    clauses: Vec<Option<Clause>>,
+    matchers: Vec<Match>,
+    natives: Vec<(&'static str, Native)>,
 }
 
 struct OpNames {
@@ -67,28 +76,18 @@ impl Library {
     /// The rules that ship with isomer.
     pub fn builtin() -> Self {
         static BUILTIN: LazyLock<Library> = LazyLock::new(|| {
-            let catalog = crate::builtin_catalog();
-            Library::from_build(
-                catalog,
-                &generated::CODE,
-                &[include!(concat!(env!("OUT_DIR"), "/sources.rs"))],
-            )
+            let sources = include!(concat!(env!("OUT_DIR"), "/sources.rs"));
+            let compiled = Compiled::default().with(&generated::CODE, sources);
+            Library::new(Cow::Borrowed(crate::builtin_catalog()), compiled, None)
         });
         BUILTIN.clone()
     }
 
-    /// The library that a build script generated.
+    /// The built-in library with what another crate's build script generated: see [`include_rules`](crate::include_rules).
     #[doc(hidden)]
-    pub fn from_build(
-        catalog: &'static Catalog,
-        code: &Code,
-        sources: &'static [&'static [(&'static str, &'static str)]],
-    ) -> Self {
-        let mut clauses = vec![None; code.clauses.last().map_or(0, |(id, _)| id + 1)];
-        for &(id, clause) in code.clauses {
-            clauses[id] = Some(clause);
-        }
-        Self::new(sources, Cow::Borrowed(catalog), clauses, code.matchers, None)
+    pub fn from_build(catalog: &[u8], code: &Code, sources: Sources) -> Self {
+        let catalog = Catalog::from_bytes(catalog).expect("the build wrote it");
+        Self::new(Cow::Owned(catalog), Self::builtin().shared.compiled.clone().with(code, sources), None)
     }
 
     /// The compiled part of this library, with the rules in `files` added and interpreted.
@@ -98,20 +97,26 @@ impl Library {
         self.with_natives(files, &[])
     }
 
-    /// The same, where `natives` are the functions that `files` declare `extern`.
+    /// The same, where `natives` are the functions that `files` declare `extern`, beside those that are compiled in.
     pub fn with_natives(&self, files: Vec<SourceFile>, natives: &[(&str, Native)]) -> Result<Self, Errors> {
-        let Shared { sources, clauses, matchers, .. } = &*self.shared;
-        let compiled = sources
+        let compiled = &self.shared.compiled;
+        let layers = compiled
+            .layers
             .iter()
             .map(|layer| layer.iter().map(|(path, text)| SourceFile::new(path, text)).collect());
-        let first_file = 1 + sources.iter().map(|layer| layer.len()).sum::<usize>();
-        let program = isomer_lang::compile(compiled.chain([files]).collect())?;
+        let program = isomer_lang::compile(layers.chain([files]).collect())?;
 
         let mut unbound = Vec::new();
         let bind = |function: &isomer_lang::program::Function| {
-            let given = || natives.iter().find(|(name, _)| *name == function.name).map(|(_, native)| *native);
+            let given = || {
+                natives
+                    .iter()
+                    .chain(&compiled.natives)
+                    .find(|(name, _)| *name == function.name)
+                    .map(|(_, native)| *native)
+            };
             let native = if function.is_builtin() { builtins::find(&function.name) } else { given() };
-            if function.body.is_none() && native.is_none() && function.span.file >= first_file {
+            if function.body.is_none() && native.is_none() {
                 let error = Diagnostic::error(
                     function.span,
                     format!("no Rust function stands behind `{}`", function.name),
@@ -127,19 +132,12 @@ impl Library {
 
         let catalog = Cow::Owned(program.catalog.clone());
         let compiled_rules = program.layers.last().map_or(0, |loaded| loaded.start);
-        let mut library =
-            Self::new(sources, catalog, clauses.clone(), matchers, Some(Interpreter { program, natives }));
+        let mut library = Self::new(catalog, compiled.clone(), Some(Interpreter { program, natives }));
         library.enabled[..compiled_rules].copy_from_slice(&self.enabled[..compiled_rules]);
         Ok(library)
     }
 
-    fn new(
-        sources: &'static [&'static [(&'static str, &'static str)]],
-        catalog: Cow<'static, Catalog>,
-        clauses: Vec<Option<Clause>>,
-        matchers: &'static [Match],
-        interpreter: Option<Interpreter>,
-    ) -> Self {
+    fn new(catalog: Cow<'static, Catalog>, compiled: Compiled, interpreter: Option<Interpreter>) -> Self {
         let names = |op: &catalog::Op| OpNames {
             op: Name::from(&op.name),
             attributes: op.attributes.iter().map(|attribute| Name::from(&attribute.name).as_str()).collect(),
@@ -148,10 +146,7 @@ impl Library {
         let ops: Vec<OpNames> = catalog.ops.iter().map(names).collect();
         let by_name = ops.iter().map(|names| names.op).zip(0..).skip(1).collect();
         let enabled = vec![true; catalog.rules.len()];
-        Self {
-            shared: Arc::new(Shared { sources, catalog, clauses, matchers, interpreter, ops, by_name }),
-            enabled,
-        }
+        Self { shared: Arc::new(Shared { catalog, compiled, interpreter, ops, by_name }), enabled }
     }
 
     /// Switches every rule off. The declarations stay, so constants still fold and dead code still goes.
@@ -207,6 +202,10 @@ impl Library {
         self.shared.interpreter.as_ref().map(|interpreter| &interpreter.program)
     }
 
+    pub(super) fn interpreter(&self) -> Option<&Interpreter> {
+        self.shared.interpreter.as_ref()
+    }
+
     pub(crate) fn find_op(&self, name: Name) -> Option<OpId> {
         self.shared.by_name.get(&name).copied()
     }
@@ -233,7 +232,7 @@ impl Library {
     }
 
     pub(crate) fn call(&self, clause: FunctionId, arguments: &[Value]) -> Option<Value> {
-        match self.shared.clauses.get(clause) {
+        match self.shared.compiled.clauses.get(clause) {
             Some(Some(compiled)) => compiled(self, arguments),
             _ => self.shared.interpreter.as_ref()?.call(self, clause, arguments),
         }
@@ -245,11 +244,45 @@ impl Library {
     }
 
     pub(super) fn run(&self, direction: usize, matcher: &Matcher, root: Node) -> Option<()> {
-        match self.shared.matchers.get(direction) {
+        match self.shared.compiled.matchers.get(direction) {
             Some(compiled) => compiled(self, matcher, root),
             None => self.shared.interpreter.as_ref()?.run(self, direction, matcher, root),
         }
     }
+}
+
+impl Compiled {
+    fn with(mut self, code: &Code, sources: Sources) -> Self {
+        for &(id, clause) in code.clauses {
+            self.clauses.resize(self.clauses.len().max(id + 1), None);
+            self.clauses[id] = Some(clause);
+        }
+        self.matchers.extend(code.matchers);
+        self.natives.extend(code.natives);
+        self.layers.push(sources);
+        self
+    }
+}
+
+/// The built-in [`Library`], with the rules that this crate's build script passed to
+/// [`compile_rules`](isomer_lang::build::compile_rules).
+///
+/// An `extern fn` in them is the Rust function of that name in the calling module. It takes a `&Value` for each
+/// parameter and returns an `Option<Value>`. `examples/downstream` is a whole crate.
+#[macro_export]
+macro_rules! include_rules {
+    () => {{
+        #[allow(warnings, clippy::all, clippy::pedantic)]
+        mod generated {
+            use $crate::engine::runtime;
+            include!(concat!(env!("OUT_DIR"), "/rules.rs"));
+        }
+        $crate::Library::from_build(
+            include_bytes!(concat!(env!("OUT_DIR"), "/catalog.bin")),
+            &generated::CODE,
+            include!(concat!(env!("OUT_DIR"), "/sources.rs")),
+        )
+    }};
 }
 
 fn short_name(rule: &catalog::Rule) -> &str {

@@ -1,0 +1,61 @@
+//! Rules that say the same, apart from names, the order of commutative operands, and families.
+
+use std::collections::{HashMap, HashSet};
+
+use super::spelling::Speller;
+use super::{Direction, directions};
+use crate::catalog::{OpId, RuleKind};
+use crate::program::PatternKind;
+use crate::{Diagnostic, Program, Type};
+
+/// How many ops of a pattern are tried in both orders.
+const SWAPPED_OPS: u32 = 3;
+
+pub fn find(program: &Program) -> Vec<Diagnostic> {
+    let swaps = directions(program).filter(|direction| direction.rule.kind == RuleKind::Swap);
+    let commutative: HashSet<OpId> = swaps.flat_map(|swap| roots(&swap)).copied().collect();
+    let mut seen: HashMap<String, Direction> = HashMap::new();
+    let mut warnings = Vec::new();
+    let mut reported = HashSet::new();
+    for direction in directions(program).filter(|direction| direction.rewrite.siblings.is_none()) {
+        for &root in roots(&direction) {
+            let earlier = *seen.entry(statement(&direction, root, &commutative)).or_insert(direction);
+            // A stricter copy fires where the looser rule may not.
+            let adds_nothing = earlier.rule.precision <= direction.rule.precision;
+            if earlier.place != direction.place
+                && adds_nothing
+                && direction.is_new()
+                && reported.insert(direction.place)
+            {
+                let op = &program.catalog.ops[root as usize].name;
+                let predicate = format!("repeats what `{}` says about `{op}`", earlier.rule.name);
+                let warning = direction.warning(direction.rewrite.pattern.span, &predicate);
+                warnings.push(warning.related(earlier.rewrite.pattern.span, "first said here"));
+            }
+        }
+    }
+    warnings
+}
+
+fn roots<'a>(direction: &Direction<'a>) -> &'a [OpId] {
+    direction.rewrite.pattern.op().map_or(&[], |root| &root.ops)
+}
+
+fn statement(direction: &Direction, root: OpId, commutative: &HashSet<OpId>) -> String {
+    let (rewrite, outlining) = (direction.rewrite, direction.rule.outlining);
+    let chosen = match rewrite.pattern.op().map(|root| &root.choice.kind) {
+        Some(PatternKind::Bind(family, _)) => Some((*family, root)),
+        _ => None,
+    };
+    let enumerated: Vec<&Type> =
+        rewrite.enumerated.iter().map(|&family| &rewrite.body.variables[family].ty).collect();
+    let spell = |swaps| {
+        let mut speller = Speller { commutative: Some(commutative), swaps, chosen, ..Speller::default() };
+        format!(
+            "{outlining} {} {} {enumerated:?}",
+            speller.pattern(&rewrite.pattern),
+            speller.body(&rewrite.body)
+        )
+    };
+    (0..1 << SWAPPED_OPS).map(spell).min().unwrap_or_default()
+}

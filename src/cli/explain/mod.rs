@@ -1,0 +1,186 @@
+//! `isomer explain`
+
+mod picture;
+
+use std::path::PathBuf;
+
+use indexmap::IndexMap;
+use itertools::Itertools;
+
+use super::failure::name_of;
+use super::input::Input;
+use super::pipeline::Pipeline;
+use super::rule_options::RuleOptions;
+use super::{Failure, count, output};
+use crate::engine::{Contribution, Miss, Questions, Stop};
+use crate::ir::Location;
+use crate::{Library, Report};
+
+const EXAMPLES: &str = "\
+Examples:
+  isomer explain model.tflite
+  isomer explain case.mlir --rules my_rules --why-not fold_scale
+  isomer explain case.mlir --egraph graph.svg";
+
+/// How many of a rule's steps are listed without `--all`.
+const STEPS_SHOWN: usize = 3;
+
+/// Show which rules lead to the result, or why one does not.
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Explain {
+    /// MLIR text or a .tflite model; - is standard input.
+    #[arg(default_value = "-", value_name = "FILE")]
+    input: PathBuf,
+    /// Show the nearest match of these rules, and the part of each that failed.
+    #[arg(long, value_name = "RULE", value_delimiter = ',')]
+    why_not: Vec<String>,
+    /// Draw the largest e-graph as SVG, with the extracted nodes marked.
+    #[arg(long, value_name = "FILE")]
+    egraph: Option<PathBuf>,
+    /// List every step, and not just the first few of each rule.
+    #[arg(long)]
+    all: bool,
+    /// List the rules that grew the e-graph, whether they contribute or not.
+    #[arg(long)]
+    stats: bool,
+    #[command(flatten)]
+    rules: RuleOptions,
+    #[command(flatten)]
+    pipeline: Pipeline,
+}
+
+impl Explain {
+    pub fn run(self, library: Library) -> Result<(), Failure> {
+        let mut optimizer = self.rules.optimizer(library)?;
+        if !self.why_not.is_empty() && optimizer.library.program().is_none() {
+            optimizer.library = optimizer.library.with_files(vec![])?;
+        }
+        let why_not = self.asked_rules(&optimizer.library)?;
+        optimizer.explain = true;
+        optimizer.questions = Questions { why_not: why_not.clone(), outline: self.egraph.is_some() };
+        let library = &optimizer.library;
+
+        let input = Input::read(&self.input)?;
+        let report = input
+            .whole()
+            .parse(library.catalog())
+            .and_then(|mut module| optimizer.run(&mut module, self.pipeline.passes()))
+            .map_err(|error| input.failure(&error))?;
+
+        let mut sections = vec![summary(&report)];
+        if why_not.is_empty() {
+            sections.extend(self.steps(library, &report));
+        }
+        for (place, &rule) in why_not.iter().enumerate() {
+            let miss = report.tally.answers.misses.get(place).and_then(Option::as_ref);
+            sections.push(verdict(library, &report, rule, miss));
+        }
+        sections.extend(self.stats.then(|| growth(library, &report)));
+        if let Some(path) = &self.egraph {
+            let outline = report.tally.answers.outline.as_ref();
+            let outline =
+                outline.ok_or_else(|| Failure::new("there is no e-graph to draw: no block was rewritten"))?;
+            output::write(path, picture::draw(outline).as_bytes())?;
+            if output::is_stdout(path) {
+                return Ok(());
+            }
+        }
+        output::write_stdout((sections.join("\n\n") + "\n").as_bytes())
+    }
+
+    /// A compiled rule that is off has given way to a loaded one of its name, if there is one.
+    fn asked_rules(&self, library: &Library) -> Result<Vec<usize>, Failure> {
+        let mut asked = vec![];
+        for name in &self.why_not {
+            let selected = library.select(name).map_err(|error| Failure::new(error.to_string()))?;
+            let name_of = |rule: usize| &library.catalog().rules[rule].name;
+            let is_replaced =
+                |rule| selected.iter().any(|&other| other > rule && name_of(other) == name_of(rule));
+            asked.extend(
+                selected.iter().copied().filter(|&rule| library.is_enabled(rule) || !is_replaced(rule)),
+            );
+        }
+        Ok(asked)
+    }
+
+    /// A section for each rule, in the order of their first steps.
+    fn steps(&self, library: &Library, report: &Report) -> Vec<String> {
+        let mut by_rule: IndexMap<Option<usize>, Vec<&Contribution>> = IndexMap::new();
+        for step in &report.tally.contributions {
+            by_rule.entry(step.rule).or_default().push(step);
+        }
+        let section = |(rule, steps): (Option<usize>, Vec<&Contribution>)| {
+            let shown = if self.all { steps.len() } else { STEPS_SHOWN };
+            let lines = steps
+                .iter()
+                .take(shown)
+                .map(|step| format!("  {}: {}", place(&step.location), step.matched.join(", ")));
+            let more = (steps.len() > shown).then(|| format!("  and {} more", steps.len() - shown));
+            let title = rule.map_or("constant folding".into(), |rule| title(library, rule));
+            [title].into_iter().chain(lines).chain(more).join("\n")
+        };
+        if by_rule.is_empty() {
+            vec!["No rule contributes.".into()]
+        } else {
+            by_rule.into_iter().map(section).collect()
+        }
+    }
+}
+
+fn summary(report: &Report) -> String {
+    let (before, after) = (report.ops_before.total(), report.ops_after.total());
+    let budget = if report.tally.stop == Stop::Saturated { "" } else { "; saturation stopped at its budget" };
+    format!("ops {before} -> {after}, cost {} -> {}{budget}", report.cost_before(), report.cost_after())
+}
+
+fn verdict(library: &Library, report: &Report, rule: usize, miss: Option<&Miss>) -> String {
+    let title = title(library, rule);
+    let step = report.tally.contributions.iter().find(|step| step.rule == Some(rule));
+    match (step, miss.zip(library.program())) {
+        _ if !library.is_enabled(rule) => format!("{title} is switched off"),
+        (Some(step), _) => format!("{title} does contribute, first at {}", place(&step.location)),
+        (None, Some((miss, program))) => {
+            format!(
+                "{title} comes nearest at {}\n{}",
+                place(&miss.location),
+                miss.cause.render(&program.files)
+            )
+        }
+        (None, None) => {
+            let catalog = library.catalog();
+            let roots =
+                catalog.directions.iter().filter(|direction| direction.rule == rule).flat_map(|it| &it.roots);
+            let names = roots.map(|&op| catalog.ops[op as usize].name.as_str()).unique().collect_vec();
+            let advice = if names.iter().any(|name| report.ops_before.0.contains_key(name)) {
+                "\nThe input has one, but it is unused, in a sealed region, or does not fit the declaration that the rule sees."
+            } else {
+                ""
+            };
+            format!("{title} has no op to start from: the e-graph holds no {}{advice}", names.join(" or "))
+        }
+    }
+}
+
+fn growth(library: &Library, report: &Report) -> String {
+    let rules = report.tally.rules.iter().sorted_by_key(|(_, counts)| std::cmp::Reverse(counts.nodes));
+    let rows = rules.map(|(&rule, counts)| {
+        format!("{:>9} {:>9}  {}", counts.nodes, counts.matches, title(library, rule))
+    });
+    let heading =
+        format!("{} in all\n    added   matches  rule", count(report.tally.e_nodes as usize, "e-node"));
+    [heading].into_iter().chain(rows).join("\n")
+}
+
+fn title(library: &Library, rule: usize) -> String {
+    let rule = &library.catalog().rules[rule];
+    format!("{} ({}:{})", rule.name, rule.file, rule.line)
+}
+
+fn place(location: &Location) -> String {
+    match (location.position(), name_of(location)) {
+        (Some((file, line @ 1.., column)), _) => format!("{file}:{line}:{column}"),
+        (_, Some(name)) => format!("{:?}", name.as_str()),
+        _ => "an op without a location".into(),
+    }
+}

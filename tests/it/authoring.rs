@@ -1,0 +1,196 @@
+//! The commands for rule authors: `check`, `rules`, `test` and `explain`.
+
+use std::fmt::Write;
+use std::fs;
+
+use tempfile::TempDir;
+
+use crate::command::{command, run, succeeds};
+
+/// A folder to run commands in.
+struct Desk(TempDir);
+
+impl Desk {
+    fn with(files: &[(&str, &str)]) -> Self {
+        let desk = Self(tempfile::tempdir().unwrap());
+        files.iter().for_each(|(name, text)| desk.write(name, text));
+        desk
+    }
+
+    fn write(&self, name: &str, text: &str) {
+        let path = self.0.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, text).unwrap();
+    }
+
+    fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.0.path().join(name)).unwrap()
+    }
+
+    /// Both streams of a command that must end with this status.
+    #[track_caller]
+    fn run(&self, arguments: &str, status: i32) -> String {
+        let arguments: Vec<&str> = arguments.split_whitespace().collect();
+        let output = run(command(&arguments).current_dir(self.0.path()), "");
+        let text = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+        assert_eq!(output.status.code(), Some(status), "{arguments:?}: {text}");
+        text
+    }
+}
+
+/// A block with a file name after its language is that file. In a `console` block, `...` stands for any text.
+#[test]
+fn the_tutorial_works_as_written() {
+    let (desk, mut commands) = (Desk::with(&[]), 0);
+    let tutorial = include_str!("../../docs/tutorial.md").replace('\r', "");
+    for (heading, block) in
+        tutorial.split("```").skip(1).step_by(2).map(|block| block.split_once('\n').unwrap())
+    {
+        if let Some((_, name)) = heading.split_once(' ') {
+            desk.write(name, block);
+            continue;
+        }
+        for (line, expected) in block.split("$ isomer ").skip(1).map(|step| step.split_once('\n').unwrap()) {
+            let output = desk.run(line.trim_end_matches("# fails"), line.ends_with("# fails").into());
+            let rest =
+                expected.split("...").enumerate().try_fold(
+                    output.as_str(),
+                    |rest, (place, part)| match place {
+                        0 => rest.strip_prefix(part),
+                        _ => rest.split_once(part.trim_start_matches('\n')).map(|(_, rest)| rest),
+                    },
+                );
+            assert!(rest == Some("") || (rest.is_some() && expected.ends_with("...\n")), "{line}:\n{output}");
+            commands += 1;
+        }
+    }
+    assert!(commands >= 7);
+}
+
+const RULES: &str = include_str!("../authoring/why_not.rules");
+const CASE: &str =
+    "// fires: merge\n// never-fires: guard\nfunc.func @f(%x: tensor<4xf32>) -> tensor<4xf32> {
+  %0 = \"t.abs\"(%x) : (tensor<4xf32>) -> tensor<4xf32>
+  %1 = \"t.abs\"(%0) : (tensor<4xf32>) -> tensor<4xf32>
+  return %1 : tensor<4xf32>\n}\n";
+
+#[test]
+fn the_shipped_rules_pass_the_lints() {
+    assert!(succeeds(&["check", "rules"], "").ends_with(" rules, no warnings\n"));
+}
+
+#[test]
+fn a_warning_fails_check_but_not_opt() {
+    let desk =
+        Desk::with(&[("t/t.rules", "import tfl; rule r: tfl.add(x, y) if false => x;"), ("a.mlir", "")]);
+    assert!(desk.run("check t", 1).ends_with("1 rule, 2 warnings\n"));
+    desk.run("opt --rules t a.mlir", 0);
+}
+
+#[test]
+fn rules_are_listed_with_class_and_comment() {
+    let desk =
+        Desk::with(&[("t/t.rules", "import tfl;\n/// One.\n/// Two.\nfinite rule r: tfl.neg(x) => x;")]);
+    assert_eq!(desk.run("rules --rules t t.r", 0), "t.r [finite] t/t.rules:4\n    One.\n    Two.\n");
+    assert_eq!(desk.run("rules --rules t --no-builtin-rules --precision exact", 0), "");
+}
+
+#[test]
+fn a_snapshot_is_compared_and_accepted() {
+    let desk = Desk::with(&[("t/t.rules", RULES), ("t/a.mlir", CASE)]);
+    assert!(desk.run("test t", 1).contains("a.snap does not exist yet"));
+    let report = desk.run("test t --accept", 0);
+    assert!(report.contains("t.merge has no `never-fires` case") && report.contains("t.costly has no case"));
+    let snapshot = desk.read("t/a.snap");
+    assert!(insta::Snapshot::from_file(&desk.0.path().join("t/a.snap")).is_ok());
+
+    let saved_on_windows = |text: &str| format!("\u{feff}{}", text.trim_end().replace('\n', "\r\n"));
+    desk.write("t/a.snap", &saved_on_windows(&snapshot));
+    desk.write("t/a.mlir", &saved_on_windows(CASE));
+    desk.run("test t/a.mlir", 0);
+
+    desk.write("t/a.snap", &snapshot.replace("t.abs", "t.old"));
+    assert!(desk.run("test t", 1).contains("\n-  %0 = \"t.old\""));
+    assert!(desk.read("t/a.snap").contains("t.old"));
+}
+
+#[test]
+fn a_directive_that_does_not_hold_fails_even_with_accept() {
+    for (directive, message) in [
+        ("fires: guard", "`t.guard` does not contribute to the result; these do: t.merge"),
+        ("never-fires: merge", "`t.merge` contributes"),
+        ("disable: t.merge", "`merge` is switched off"),
+        ("fires: merg", "did you mean `merge`?"),
+        ("fire: merge", "did you mean `fires`?"),
+        ("fires: t.rules", "names several rules"),
+        ("precision: loose", "a precision is"),
+        ("passes: --symbol-dce", "no rule does"),
+        ("passes: --bogus", "not pass flags"),
+    ] {
+        let desk = Desk::with(&[("t/t.rules", RULES), ("t/a.mlir", &format!("// {directive}\n{CASE}"))]);
+        assert!(desk.run("test t --accept", 1).contains(message), "{directive}");
+    }
+}
+
+#[test]
+fn why_not_names_the_part_that_failed() {
+    let desk = Desk::with(&[("t/t.rules", RULES), ("a.mlir", include_str!("../authoring/why_not.mlir"))]);
+    let output = desk.run("explain a.mlir --rules t --why-not t.rules --disable t.off", 0);
+    insta::with_settings!({ snapshot_path => "../authoring", prepend_module_to_snapshot => false, omit_expression => true }, {
+        insta::assert_snapshot!("why_not", output);
+    });
+}
+
+#[test]
+fn why_not_tells_when_a_budget_ran_out() {
+    let rules = "op t.f(x) {n: i64}: elementwise; op t.g(x): elementwise;
+        rule count: t.f(x) {n} ==> t.f(x) {n: n + 1};
+        rule late: t.f(x) {n} if n > 1 => t.g(x);";
+    let source = r#"func.func @f(%x: f32) -> f32 { %0 = "t.f"(%x) {n = 0} : (f32) -> f32  return %0 : f32 }"#;
+    let output = Desk::with(&[("t/t.rules", rules), ("a.mlir", source)])
+        .run("explain a.mlir --rules t --why-not late --stats", 0);
+    assert!(output.contains("saturation stopped at its budget"), "{output}");
+    assert!(
+        output.lines().any(|line| line.starts_with("   ") && line.ends_with("t.count (t/t.rules:2)")),
+        "{output}"
+    );
+}
+
+#[test]
+fn loops_over_the_input_end() {
+    let rules = "op t.f(x): elementwise;
+        rule r: t.f(x) let xs = range(0, size(x)) if all([all([a in xs for a in xs]) for _ in xs]) ==> x;";
+    let source = |ty: &str| {
+        format!(r#"func.func @f(%x: {ty}) -> {ty} {{ %0 = "t.f"(%x) : ({ty}) -> {ty}  return %0 : {ty} }}"#)
+    };
+    for (ty, stays) in [("tensor<9xf32>", false), ("tensor<99999xf32>", true)] {
+        let output =
+            Desk::with(&[("t/t.rules", rules), ("a.mlir", &source(ty))]).run("opt a.mlir --rules t", 0);
+        assert_eq!(output.contains("t.f"), stays);
+    }
+}
+
+#[test]
+fn a_picture_marks_the_result_and_keeps_text_as_text() {
+    let source = CASE
+        .replace("%1 = \"t.abs\"(%0)", "%1 = \"t.pool\"(%0) {stride = 3 : i32, mode = \"</text><b>&\\01\"}");
+    let desk = Desk::with(&[("t/t.rules", RULES), ("a.mlir", &source)]);
+    desk.run("explain a.mlir --rules t --egraph a.svg", 0);
+    let picture = desk.read("a.svg");
+    assert_eq!(picture.matches("\"node on\"").count(), 3);
+    assert!(picture.contains("&lt;/text&gt;&lt;b&gt;&amp;") && !picture.contains(['\u{1}']));
+}
+
+#[test]
+fn a_long_chain_is_explained_without_recursion() {
+    const OPS: usize = 50_000;
+    let mut source = "func.func @f(%0: f32) -> f32 {\n".to_owned();
+    for op in 0..OPS {
+        writeln!(source, "%{} = \"t.{}\"(%{op}) : (f32) -> f32", op + 1, ["abs", "abs", "sin"][op % 3])
+            .unwrap();
+    }
+    let desk = Desk::with(&[("t/t.rules", RULES), ("a.mlir", &format!("{source}return %{OPS} : f32 }}"))]);
+    let output = desk.run("explain a.mlir --rules t --egraph a.svg", 0);
+    assert!(output.contains(&format!("and {} more", OPS.div_ceil(3) - 3)), "{output}");
+    assert!(desk.read("a.svg").len() < 200_000);
+}
