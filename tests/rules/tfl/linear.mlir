@@ -273,9 +273,9 @@ func.func @do_not_pool_before_pointwise_conv(%x: tensor<1x2x2x2xf32>) -> tensor<
 // The convolution would infer 1x4x4x2. Its replacement keeps the type that is written.
 // fires: fold_shift_into_bias
 func.func @written_type_is_trusted(%x: tensor<1x4x4x1xf32>) -> tensor<1x3x3x2xf32> {
-  %c0 = arith.constant dense<[[[[1.0]]], [[[2.0]]]]> : tensor<2x1x1x1xf32>
+  %c0 = arith.constant dense<[[[[1.0, 2.0]]]]> : tensor<1x1x1x2xf32>
   %c1 = arith.constant dense<[0.0, 0.0]> : tensor<2xf32>
-  %0 = "tfl.conv_2d"(%x, %c0, %c1) {dilation_h_factor = 1 : i32, dilation_w_factor = 1 : i32, fused_activation_function = "NONE", padding = "VALID", stride_h = 1 : i32, stride_w = 1 : i32} : (tensor<1x4x4x1xf32>, tensor<2x1x1x1xf32>, tensor<2xf32>) -> tensor<1x3x3x2xf32>
+  %0 = "tfl.depthwise_conv_2d"(%x, %c0, %c1) {depth_multiplier = 2 : i32, dilation_h_factor = 1 : i32, dilation_w_factor = 1 : i32, fused_activation_function = "NONE", padding = "VALID", stride_h = 1 : i32, stride_w = 1 : i32} : (tensor<1x4x4x1xf32>, tensor<1x1x1x2xf32>, tensor<2xf32>) -> tensor<1x3x3x2xf32>
   %c2 = arith.constant dense<[1.0, 2.0]> : tensor<2xf32>
   %1 = "tfl.add"(%0, %c2) {fused_activation_function = "NONE"} : (tensor<1x3x3x2xf32>, tensor<2xf32>) -> tensor<1x3x3x2xf32>
   return %1 : tensor<1x3x3x2xf32>
