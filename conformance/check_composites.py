@@ -7,10 +7,8 @@ from collections.abc import Iterator
 from typing import TypeAlias
 
 import numpy as np
-from litert_converter import converter_api_ext as converter
-from litert_converter.mlir import ir, passmanager
-from litert_converter.mlir.dialects import stablehlo
 
+from hlo import interpret
 from tools import isomer
 
 # An expression is "x", a number, or an op with its operands.
@@ -78,22 +76,14 @@ def program(expressions: list[Expression], has_calls: bool = True) -> str:
     return "\n".join([f"func.func @main({arguments}) -> ({types}) {{", *lines, f"return {results} : {types}", "}"])
 
 
-def interpret(text: str, arguments: int) -> np.ndarray:
-    with ir.Context() as context, ir.Location.unknown():
-        converter.prepare_mlir_context(context)
-        module = ir.Module.parse(text)
-        passmanager.PassManager.parse("builtin.module(func.func(chlo-legalize-to-stablehlo))").run(module.operation)
-        results = stablehlo.eval_module(module, [ir.DenseElementsAttr.get(INPUT)] * arguments)
-        return np.array([np.array(ir.DenseElementsAttr(result)) for result in results])
-
-
 def main() -> int:
     gelus = spellings()
     outlined = isomer("opt", "--outline-composites", stdin=program(gelus))
     found = outlined.count('stablehlo.composite "odml.internal.gelu"')
     # The interpreter has no kernel for the custom call.
-    expected = interpret(program(gelus, has_calls=False), len(gelus))
-    error = float(np.abs(interpret(outlined, len(gelus)) - expected).max())
+    inputs = [INPUT] * len(gelus)
+    expected = np.array(interpret(program(gelus, has_calls=False), inputs))
+    error = float(np.abs(np.array(interpret(outlined, inputs)) - expected).max())
 
     misses = spellings(root=1.414) + spellings(sign=-1) + spellings(divisor=4) + spellings(x=("abs", "x"))
     mistaken = isomer("opt", "--outline-composites", stdin=program(misses)).count("stablehlo.composite")

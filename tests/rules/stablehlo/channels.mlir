@@ -2,7 +2,9 @@
 func.func @batch_norm(%x: tensor<40x2xf32>) -> tensor<40x2xf32> {
   %c = stablehlo.constant dense<[2.0, 4.0]> : tensor<2xf32>
   %wide = stablehlo.broadcast_in_dim %c, dims = [1] : (tensor<2xf32>) -> tensor<40x2xf32>
-  %a = stablehlo.subtract %x, %wide : tensor<40x2xf32>
+  %mean = stablehlo.constant dense<[1.0, 3.0]> : tensor<2xf32>
+  %means = stablehlo.broadcast_in_dim %mean, dims = [1] : (tensor<2xf32>) -> tensor<40x2xf32>
+  %a = stablehlo.subtract %x, %means : tensor<40x2xf32>
   %b = stablehlo.divide %a, %wide : tensor<40x2xf32>
   %d = stablehlo.add %b, %wide : tensor<40x2xf32>
   return %d : tensor<40x2xf32>
