@@ -7,14 +7,21 @@ use isomer_lang::catalog::OpId;
 use super::{Application, Library};
 use crate::engine::{attributes, shape};
 use crate::eval::{Operand, Term, Value};
-use crate::ir::{self, BlockId, Location, Module, Type, ValueId};
+use crate::ir::{self, BlockId, DYNAMIC, Location, Module, Type, ValueId};
 
 impl Library {
     /// Appends the `decomposition` of `op` to `block`, whose arguments stand for its operands. Returns its value.
     pub(crate) fn decompose(&self, module: &mut Module, op: ir::OpId, block: BlockId) -> Option<ValueId> {
         let id = self.find_op(module[op].name)?;
         let (attributes, _) = attributes::read(self.op(id), &module[op])?;
-        let operand = |(&value, id)| Value::Operand(Operand { id, ty: module.ty(value), constant: None });
+        let mut symbol = DYNAMIC;
+        let operand = |(&value, id)| {
+            let ty = shape::map_dynamic(module.ty(value), |_, _| {
+                symbol -= 1;
+                symbol
+            });
+            Value::Operand(Operand { id, ty, constant: None })
+        };
         let operands: Vec<Value> = module[block].arguments.iter().zip(0..).map(operand).collect();
         let results: Vec<Type> = module[op].results().map(|result| module.ty(result)).collect();
         let application =
