@@ -45,7 +45,9 @@ def products(x: Expression, gate: Expression, divisor: float) -> Iterator[Expres
         yield ("divide", ("multiply", a, b), divisor)
 
 
-def spellings(root: float = ROOT_TWO, sign: int = 1, divisor: float = 2, x: Expression = "x") -> list[Expression]:
+def spellings(
+    root: float = ROOT_TWO, sign: int = 1, divisor: float = 2, x: Expression = "x"
+) -> list[Expression]:
     return [whole for gate in gates(root, sign) for whole in products(x, gate, divisor)]
 
 
@@ -73,7 +75,9 @@ def program(expressions: list[Expression], has_calls: bool = True) -> str:
     results = ", ".join([value(expression, f"%x{index}") for index, expression in enumerate(expressions)])
     arguments = ", ".join(f"%x{index}: {TYPE}" for index in range(len(expressions)))
     types = ", ".join([TYPE] * len(expressions))
-    return "\n".join([f"func.func @main({arguments}) -> ({types}) {{", *lines, f"return {results} : {types}", "}"])
+    return "\n".join(
+        [f"func.func @main({arguments}) -> ({types}) {{", *lines, f"return {results} : {types}", "}"]
+    )
 
 
 def main() -> int:

@@ -89,7 +89,9 @@ class Builder:
                 shape = [extents[places.index(place)] for place in range(len(places))]
                 return self.op("broadcast_in_dim", [x], f", dims = {places[:-1]}", shape)
             case 4:
-                return self.op("concatenate", [x, self.partner(x)], f", dim = {axis}", resized(2 * x.shape[axis]))
+                return self.op(
+                    "concatenate", [x, self.partner(x)], f", dim = {axis}", resized(2 * x.shape[axis])
+                )
         start, stride = self.random.randrange(x.shape[axis]), self.random.choice([1, 2])
         limit = self.random.randint(start + 1, x.shape[axis])
         ranges = [f"{start}:{limit}:{stride}" if a == axis else f"0:{n}" for a, n in enumerate(x.shape)]
@@ -102,7 +104,10 @@ class Builder:
         order = self.shuffled(len(extents))
         weights = self.constant([extents[role] for role in order])
         free = [extent for axis, extent in enumerate(x.shape) if axis not in [contracted, *batch]]
-        sides = [(x, batch, contracted, free), (weights, [order.index(2) for _ in batch], order.index(0), [3])]
+        sides = [
+            (x, batch, contracted, free),
+            (weights, [order.index(2) for _ in batch], order.index(0), [3]),
+        ]
         if self.random.random() < 0.25:
             sides.reverse()
         (a, b), batches, axes, frees = zip(*sides, strict=True)
@@ -120,7 +125,9 @@ class Builder:
         window = {"0": min(2, extents["0"]), "1": 1, "i": extents["f"] // groups}
         window["o"] = extents["f"] * self.random.choice([1, 1, 2])
         extents |= {"0": extents["0"] + padding - window["0"] + 1, "f": window["o"]}
-        rest = " dim_numbers = [{}]x[{}]->[{}]".format(*(", ".join(names) for names in [source, kernel, target]))
+        rest = " dim_numbers = [{}]x[{}]->[{}]".format(
+            *(", ".join(names) for names in [source, kernel, target])
+        )
         rest += f", window = {{pad = [[{padding}, 0], [0, 0]]}}"
         rest += f" {{batch_group_count = 1 : i64, feature_group_count = {groups} : i64}}"
         weights = self.constant([window[name] for name in kernel])

@@ -1,4 +1,4 @@
-"""TensorFlow parses and verifies each case of tests/rules/tf, and each result in the snapshots beside them."""
+"""TensorFlow parses and verifies each case of tests/rules/tf, and each result in their snapshots."""
 
 import sys
 from pathlib import Path

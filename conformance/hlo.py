@@ -15,5 +15,7 @@ def interpret(program: str, arguments: list[np.ndarray]) -> list[np.ndarray]:
         module = ir.Module.parse(program)
         lowering = passmanager.PassManager.parse("builtin.module(func.func(chlo-legalize-to-stablehlo))")
         lowering.run(module.operation)
-        results = stablehlo.eval_module(module, [ir.DenseElementsAttr.get(argument) for argument in arguments])
+        results = stablehlo.eval_module(
+            module, [ir.DenseElementsAttr.get(argument) for argument in arguments]
+        )
         return [np.array(ir.DenseElementsAttr(result)) for result in results]
