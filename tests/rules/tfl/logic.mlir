@@ -222,8 +222,8 @@ func.func @do_not_select_as_condition(%p: tensor<4xi1>) -> tensor<4xf32> {
 }
 
 // -----
-// fires: select_as_bound
-func.func @select_as_bound(%x: tensor<4xf32>) -> tensor<4xf32> {
+// fires: select_as_maximum
+func.func @select_as_maximum(%x: tensor<4xf32>) -> tensor<4xf32> {
   %c0 = arith.constant dense<2.0> : tensor<f32>
   %0 = "tfl.greater"(%x, %c0) : (tensor<4xf32>, tensor<f32>) -> tensor<4xi1>
   %1 = "tfl.select_v2"(%0, %x, %c0) : (tensor<4xi1>, tensor<4xf32>, tensor<f32>) -> tensor<4xf32>
@@ -232,12 +232,32 @@ func.func @select_as_bound(%x: tensor<4xf32>) -> tensor<4xf32> {
 
 // -----
 // The constants differ.
-// never-fires: select_as_bound
-func.func @do_not_select_as_bound(%x: tensor<4xf32>) -> tensor<4xf32> {
+// never-fires: select_as_maximum
+func.func @do_not_select_as_maximum(%x: tensor<4xf32>) -> tensor<4xf32> {
   %c0 = arith.constant dense<2.0> : tensor<f32>
   %0 = "tfl.greater"(%x, %c0) : (tensor<4xf32>, tensor<f32>) -> tensor<4xi1>
   %c1 = arith.constant dense<3.0> : tensor<f32>
   %1 = "tfl.select_v2"(%0, %x, %c1) : (tensor<4xi1>, tensor<4xf32>, tensor<f32>) -> tensor<4xf32>
+  return %1 : tensor<4xf32>
+}
+
+// -----
+// fires: select_as_minimum
+func.func @select_as_minimum(%x: tensor<4xf32>) -> tensor<4xf32> {
+  %c0 = arith.constant dense<2.0> : tensor<f32>
+  %0 = "tfl.greater"(%x, %c0) : (tensor<4xf32>, tensor<f32>) -> tensor<4xi1>
+  %1 = "tfl.select_v2"(%0, %c0, %x) : (tensor<4xi1>, tensor<f32>, tensor<4xf32>) -> tensor<4xf32>
+  return %1 : tensor<4xf32>
+}
+
+// -----
+// The constants differ.
+// never-fires: select_as_minimum
+func.func @do_not_select_as_minimum(%x: tensor<4xf32>) -> tensor<4xf32> {
+  %c0 = arith.constant dense<2.0> : tensor<f32>
+  %0 = "tfl.greater"(%x, %c0) : (tensor<4xf32>, tensor<f32>) -> tensor<4xi1>
+  %c1 = arith.constant dense<3.0> : tensor<f32>
+  %1 = "tfl.select_v2"(%0, %c1, %x) : (tensor<4xi1>, tensor<f32>, tensor<4xf32>) -> tensor<4xf32>
   return %1 : tensor<4xf32>
 }
 
