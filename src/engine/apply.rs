@@ -38,7 +38,11 @@ impl Graph<'_> {
         let firing = self.provenance.record(Some(proposal.rule), &proposal.matched);
         let mut heads = proposal.matched.iter().map(|node| vet::head(self, node.id));
         let Some((head, info)) = heads.find(|(head, _)| head.op != RESULT) else { return };
-        let site = Site { firing: Some(firing), ..self.info(proposal.replacements[0].0).site };
+        let site = Site {
+            firing: Some(firing),
+            speculation: proposal.speculation,
+            ..self.info(proposal.replacements[0].0).site
+        };
         let mut builder = Builder {
             site,
             user: head.op,

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use super::graph::{Graph, Label};
 use super::{Application, Goal, shape};
-use crate::eval::{Operand, Value};
+use crate::eval::{Operand, Value, extent};
 use crate::ir::{Type, TypeKind};
 
 /// Starting any op.
@@ -16,7 +16,7 @@ const DISPATCH: i64 = 4096;
 /// Keeping a constant costs one for this many bytes, once however many ops read it.
 const BYTES_PER_STORED_UNIT: u64 = 16;
 
-/// What a dynamic extent is taken to be.
+/// What the symbol in a dynamic extent is taken to be.
 const TYPICAL_EXTENT: i64 = 4;
 
 /// Keeps sums from overflowing.
@@ -87,7 +87,7 @@ pub fn stored_bytes(graph: &Graph, id: Id) -> u64 {
 }
 
 fn typical(ty: Type) -> Type {
-    shape::map_dynamic(ty, |_, _| TYPICAL_EXTENT)
+    shape::map_dynamic(ty, |_, own| TYPICAL_EXTENT * extent::parts(own).map_or(1, |(_, factor)| factor))
 }
 
 fn bytes(ty: Type) -> i64 {

@@ -37,7 +37,7 @@ pub struct Graph<'a> {
     pub agenda: Agenda,
     pub provenance: Provenance,
     pub tally: Tally,
-    symbols: i64,
+    symbols: u32,
 }
 
 #[derive(Clone, Debug)]
@@ -135,6 +135,8 @@ pub struct Site {
     pub barrier: u32,
     /// The application of a rule that made the node.
     pub firing: Option<u32>,
+    /// How many normalizing rules in a row led to it although they could not hide their match.
+    pub speculation: u8,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -180,7 +182,7 @@ impl<'a> Graph<'a> {
             agenda: Agenda::default(),
             provenance: Provenance::default(),
             tally: Tally::default(),
-            symbols: DYNAMIC,
+            symbols: 0,
         }
     }
 
@@ -340,8 +342,8 @@ impl<'a> Graph<'a> {
 
     fn name_extents(&mut self, ty: Type) -> Type {
         shape::map_dynamic(ty, |_, extent| {
-            self.symbols -= i64::from(extent == DYNAMIC);
-            if extent == DYNAMIC { self.symbols } else { extent }
+            self.symbols += u32::from(extent == DYNAMIC);
+            if extent == DYNAMIC { crate::eval::extent::multiple(self.symbols, 1) } else { extent }
         })
     }
 

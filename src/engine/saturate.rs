@@ -16,7 +16,7 @@ use super::rule_index::{ANYTHING, Entry};
 
 /// What each op adds to the budgets. The first ops of a block add more, so that small blocks saturate fully.
 const NODES_PER_OP: usize = 12;
-const STEPS_PER_NODE: usize = 400;
+const STEPS_PER_NODE: usize = 150;
 const FIRST_OPS: usize = 32;
 const NODES_PER_FIRST_OP: usize = 400;
 

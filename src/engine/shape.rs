@@ -5,6 +5,7 @@
 
 use smallvec::SmallVec;
 
+use crate::eval::extent;
 use crate::ir::{DYNAMIC, Type, TypeKind};
 
 /// Whether two values have the same type at run time.
@@ -52,14 +53,16 @@ pub fn refine(trusted: Type, inferred: Type) -> Type {
     match (trusted.shape(), inferred.shape()) {
         _ if trusted == inferred => trusted,
         (None, Some(shape)) => with_shape(trusted, shape),
-        (Some(own), Some(other)) if own.len() == other.len() => {
-            map_dynamic(
-                trusted,
-                |axis, own| if own == DYNAMIC || other[axis] >= 0 { other[axis] } else { own },
-            )
-        }
+        (Some(own), Some(other)) if own.len() == other.len() => map_dynamic(trusted, |axis, own| {
+            if other[axis] >= 0 || age(other[axis]) < age(own) { other[axis] } else { own }
+        }),
         _ => trusted,
     }
+}
+
+/// Of two symbols for one extent, the earlier is the one that more types mention.
+fn age(extent: i64) -> u32 {
+    extent::parts(extent).map_or(u32::MAX, |(symbol, _)| symbol)
 }
 
 /// A type with the shape to which both broadcast, and the element type of either.

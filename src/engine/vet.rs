@@ -14,6 +14,9 @@ use crate::ir::TypeKind;
 /// The bytes from which a shared constant may be too large to copy, so that the matched form must stay open.
 const SHARED_WEIGHTS: u64 = 1024;
 
+/// The most normalizing rules in a row that may add to a match which sharing keeps open.
+const MAX_SPECULATION: u8 = 3;
+
 pub type Replacements = SmallVec<[(Id, Value); 1]>;
 
 /// A replacement that may be added to the e-graph.
@@ -25,6 +28,7 @@ pub struct Proposal {
     pub root_becomes: State,
     /// The replacement may be defined where the match is poison.
     pub refines: bool,
+    pub speculation: u8,
 }
 
 /// Why a match adds nothing.
@@ -70,7 +74,7 @@ pub fn vet(
         heads().next().map(|(head, info)| (head.op, &info.placement)).ok_or(Refusal::Type)?;
     ensure(matched.iter().all(|node| graph.info(node.id).numbers.allow(rule)), Refusal::Precision)?;
     ensure(heads().all(|(_, info)| info.placement == *placement), Refusal::Placement)?;
-    ensure(!replacements.iter().all(|(root, value)| represents(graph, *root, value)), Refusal::Known)?;
+    ensure(!replacements.iter().all(|(root, value)| represents(matcher, *root, value)), Refusal::Known)?;
 
     let mut parts = Parts::default();
     let mut agreement = Agreement::Certain;
@@ -142,12 +146,19 @@ pub fn vet(
     } else {
         State::Open
     };
+    // Along a chain of shared values, each such replacement would be matched again, back to the start.
+    let is_speculative = is_normalizing && root_becomes == State::Open;
+    let earlier =
+        matched.iter().map(|node| graph.info(node.id).site.speculation).max().filter(|_| is_normalizing);
+    let speculation = earlier.unwrap_or(0) + u8::from(is_speculative);
+    ensure(speculation <= MAX_SPECULATION, Refusal::Known)?;
     drop(parts);
     Ok(Proposal {
         rule: matcher.rule.get(),
         matched,
         replacements,
         root_becomes,
+        speculation,
         refines: drops_flags || drops_value,
     })
 }
@@ -209,7 +220,8 @@ fn keeps_written_type(graph: &Graph, root: Id, replacement: &Value, matched: &[M
 }
 
 /// Whether the class holds this form, perhaps with constants that were rounded another way.
-fn represents(graph: &Graph, class: Id, value: &Value) -> bool {
+fn represents(matcher: &Matcher, class: Id, value: &Value) -> bool {
+    let graph = matcher.graph;
     match value {
         Value::Operand(operand) => {
             graph.egraph.find(class) == graph.egraph.find(Id::from(operand.id as usize))
@@ -222,9 +234,10 @@ fn represents(graph: &Graph, class: Id, value: &Value) -> bool {
                 let Label::Op(op, head) = node.label else { return false };
                 let pairs = |swap: usize| {
                     (0..node.operands.len())
-                        .all(|i| represents(graph, node.operands[i ^ swap], &term.operands[i]))
+                        .all(|i| represents(matcher, node.operands[i ^ swap], &term.operands[i]))
                 };
-                op == term.op
+                matcher.charge(2)
+                    && op == term.op
                     && node.operands.len() == term.operands.len()
                     && graph.head(head).0.attributes == term.attributes
                     && (pairs(0) || (node.commutes && pairs(1)))

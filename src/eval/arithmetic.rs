@@ -42,6 +42,12 @@ impl Binary {
                     a.clone()
                 }
                 (Self::Add, Int(0), _) | (Self::Mul, Int(1), _) => b.clone(),
+                (Self::Mul, &Extent(own), &Int(by)) | (Self::Mul, &Int(by), &Extent(own)) => {
+                    Extent(super::extent::scale(own, |factor| factor.checked_mul(by)))
+                }
+                (Self::Div | Self::FloorDiv, &Extent(own), &Int(by @ 1..)) => {
+                    Extent(super::extent::scale(own, |factor| (factor % by == 0).then_some(factor / by)))
+                }
                 _ => Extent(DYNAMIC),
             }),
             (Int(_) | Float(_), Int(_) | Float(_)) => self.on_floats(plain(a)?, plain(b)?).map(Value::from),

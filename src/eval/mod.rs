@@ -10,6 +10,7 @@ mod contract;
 mod conversion;
 mod deferred;
 mod elementwise;
+pub(crate) mod extent;
 mod format;
 mod layout;
 mod lists;

@@ -14,7 +14,7 @@ use egg::Id;
 use super::graph::Graph;
 use super::load::Loaded;
 use problem::Problem;
-use selection::Selection;
+use selection::{Selection, Start};
 
 /// A node for each class that the block needs.
 pub struct Program {
@@ -37,11 +37,15 @@ impl Program {
 
 pub fn extract(graph: &Graph, loaded: &Loaded) -> Program {
     let problem = Problem::new(graph, loaded);
-    let mut selection = Selection::start(&problem);
-    search::improve(&problem, &mut selection);
-
-    let choices: Vec<Option<Id>> =
-        selection.choices().map(|node| node.map(|node| Id::from(node as usize))).collect();
-    let cost = choices.iter().flatten().map(|&node| problem.run_time(node)).sum();
-    Program { cost, input_cost: loaded.input().map(|node| problem.run_time(node)).sum(), choices }
+    let input_cost = loaded.input().map(|node| problem.run_time(node)).sum();
+    let search_from = |start: Start| {
+        let mut selection = Selection::start(&problem, start);
+        search::improve(&problem, &mut selection);
+        let choices: Vec<Option<Id>> =
+            selection.choices().map(|node| node.map(|node| Id::from(node as usize))).collect();
+        let cost = choices.iter().flatten().map(|&node| problem.run_time(node)).sum();
+        Program { cost, input_cost, choices }
+    };
+    let program = search_from(Start::NormalForm);
+    if program.cost <= input_cost { program } else { search_from(Start::Input) }
 }

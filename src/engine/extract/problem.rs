@@ -2,6 +2,7 @@
 
 use egg::Id;
 
+use super::selection::Start;
 use crate::engine::apply::SMALL_CONSTANT;
 use crate::engine::cost::{Costs, stored_bytes};
 use crate::engine::graph::{Graph, Label, State};
@@ -33,8 +34,8 @@ pub struct Choice {
     /// The position that it was made for, and the earliest that it may run at.
     pub position: u32,
     pub ready: u32,
-    /// It may be part of the first program.
-    pub may_start: bool,
+    /// The first of the starting programs that it may be part of.
+    pub start: Option<Start>,
 }
 
 /// A list of numbers for each key.
@@ -71,16 +72,13 @@ impl Problem {
             } else {
                 0
             };
-            let (bytes, may_start) =
-                (stored_bytes(graph, id) as i64, is_eligible && info.state != State::Superseded);
-            nodes.push(Choice {
-                class,
-                cost,
-                bytes,
-                position: info.site.position,
-                ready: info.ready,
-                may_start,
+            let bytes = stored_bytes(graph, id) as i64;
+            let start = is_eligible.then_some(if info.state == State::Superseded {
+                Start::Input
+            } else {
+                Start::NormalForm
             });
+            nodes.push(Choice { class, cost, bytes, position: info.site.position, ready: info.ready, start });
         }
 
         let members =

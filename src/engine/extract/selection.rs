@@ -14,6 +14,13 @@ pub struct Selection<'p> {
     pub writes: u64,
 }
 
+/// The program to start from.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub enum Start {
+    NormalForm,
+    Input,
+}
+
 /// The state of a class.
 #[derive(Clone, Copy)]
 pub struct Slot {
@@ -39,11 +46,12 @@ pub struct Checkpoint {
 
 impl<'p> Selection<'p> {
     /// Each class takes its oldest node. A node is younger than its operands, so there is no cycle.
-    pub fn start(problem: &'p Problem) -> Self {
+    pub fn start(problem: &'p Problem, start: Start) -> Self {
         let mut slots = vec![Slot { node: UNCHOSEN, uses: 0, level: 0 }; problem.nodes.len()];
         // A constant may be younger than the class that it joined.
-        let mut order: Vec<u32> =
-            (0..problem.nodes.len() as u32).filter(|&node| problem.node(node).may_start).collect();
+        let mut order: Vec<u32> = (0..problem.nodes.len() as u32)
+            .filter(|&node| problem.node(node).start.is_some_and(|first| first <= start))
+            .collect();
         order.sort_by_key(|&node| {
             !(problem.operands.get(node).is_empty()
                 && problem.members.get(problem.node(node).class).len() == 1)

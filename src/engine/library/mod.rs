@@ -168,7 +168,8 @@ impl Library {
         let selects = |rule: &catalog::Rule| {
             let file = Path::new(&rule.file);
             let is_in = !name.is_empty() && file.ancestors().any(|place| place.ends_with(name));
-            rule.name == name || short_name(rule) == name || is_in
+            let folder = rule.name.rsplit_once('.').map(|(folder, _)| folder);
+            rule.name == name || short_name(rule) == name || folder == Some(name) || is_in
         };
         let selected: Vec<usize> = (0..rules.len()).filter(|&rule| selects(&rules[rule])).collect();
         if selected.is_empty() {
