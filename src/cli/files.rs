@@ -95,7 +95,7 @@ impl Files {
     fn write_model(&self, input: &Input, mut changed: impl FnMut(&Part) -> Changed) -> Result<(), Failure> {
         let plan = changed(&input.whole()).and_then(|module| tflite::plan(&module));
         let plan = plan.map_err(|error| input.failure(&error))?;
-        output::stream(&self.output, |file| plan.write(file))
+        output::stream(&self.output, Some(&self.input), |file| plan.write(file))
     }
 
     fn write_text(
@@ -116,10 +116,13 @@ impl Files {
             failures.extend(errors.iter().map(|error| input.failure(error)));
             texts.push(outcome.unwrap_or_default());
         }
+        let write = |text: &str| {
+            output::stream(&self.output, Some(&self.input), |file| file.write_all(text.as_bytes()))
+        };
         match (failures.into_iter().reduce(Failure::and), &texts[..]) {
             (Some(failure), _) => Err(failure),
-            (None, [text]) => output::write(&self.output, text.as_bytes()),
-            (None, _) => output::write(&self.output, texts.join(&format!("{SPLIT_MARKER}\n")).as_bytes()),
+            (None, [text]) => write(text),
+            (None, _) => write(&texts.join(&format!("{SPLIT_MARKER}\n"))),
         }
     }
 

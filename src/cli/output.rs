@@ -4,17 +4,21 @@ use std::fs::{self, OpenOptions};
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use atomic_write_file::AtomicWriteFile;
+use tempfile::NamedTempFile;
 
 use super::Failure;
 
 /// Writes to `path`, or to standard output for `-`.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
-    stream(path, |output| output.write_all(bytes))
+    stream(path, None, |output| output.write_all(bytes))
 }
 
-/// Like [`write`], for contents that come in pieces.
-pub fn stream(path: &Path, contents: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Failure> {
+/// Like [`write`], for contents that come in pieces and were made from the file `source`.
+pub fn stream(
+    path: &Path,
+    source: Option<&Path>,
+    contents: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<(), Failure> {
     let fill = |output: &mut dyn Write| {
         let mut output = BufWriter::new(output);
         contents(&mut output).and_then(|()| output.flush())
@@ -24,13 +28,27 @@ pub fn stream(path: &Path, contents: impl FnOnce(&mut dyn Write) -> io::Result<(
     }
     let written = replaceable_file(path).and_then(|file| match file {
         Some(file) => {
-            let mut file = AtomicWriteFile::open(file)?;
-            fill(&mut file)?;
-            file.commit()
+            let mut draft = draft_of(&file)?;
+            fill(&mut draft)?;
+            // Any other file can be made again after a power cut, and waiting for the disk can double a run.
+            if source.is_some_and(|source| same_file::is_same_file(source, &file).unwrap_or(false)) {
+                draft.as_file().sync_all()?;
+            }
+            Ok(draft.into_temp_path().persist(file)?)
         }
         None => fill(&mut OpenOptions::new().append(true).open(path)?),
     });
     finish(written, &path.to_string_lossy())
+}
+
+/// A new file beside `file`, with the permissions that it has or would get.
+fn draft_of(file: &Path) -> io::Result<NamedTempFile> {
+    let create = |path: &Path| OpenOptions::new().write(true).create_new(true).open(path);
+    let draft = tempfile::Builder::new().make_in(file.parent().unwrap_or(file), create)?;
+    if let Ok(existing) = fs::metadata(file) {
+        draft.as_file().set_permissions(existing.permissions())?;
+    }
+    Ok(draft)
 }
 
 pub fn write_stdout(bytes: &[u8]) -> Result<(), Failure> {

@@ -3,16 +3,15 @@
 //! egg numbers a class after the node that founded it, so one [`Id`] names both a node and a class.
 
 use std::cell::RefCell;
-use std::cmp::Ordering;
-use std::hash::{Hash, Hasher};
 
-use egg::{Analysis, DidMerge, EGraph, Id, Justification, Language};
+use egg::{Analysis, DidMerge, EGraph, Id, Justification};
 use indexmap::IndexMap;
 use isomer_lang::catalog::{self, OpId, Precision, RESULT, Role};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
 use super::apply::SMALL_CONSTANT;
+pub use super::enode::{ENode, Label, Operands};
 use super::provenance::Provenance;
 use super::report::Tally;
 use super::rule_index::{ANYTHING, CONSTANT, Kinds, RuleIndex, kind_of};
@@ -20,8 +19,6 @@ use super::saturate::Agenda;
 use super::{Library, attributes, shape};
 use crate::eval::{Operand, Tensor, Value};
 use crate::ir::{self, DYNAMIC, Dictionary, Type, TypeKind, ValueId};
-
-pub type Operands = SmallVec<[Id; 4]>;
 
 pub struct Graph<'a> {
     pub rules: &'a RuleIndex<'a>,
@@ -38,26 +35,6 @@ pub struct Graph<'a> {
     pub provenance: Provenance,
     pub tally: Tally,
     symbols: u32,
-}
-
-#[derive(Clone, Debug)]
-pub struct ENode {
-    pub label: Label,
-    pub operands: Operands,
-    /// The operands are kept sorted, and match in both orders.
-    pub commutes: bool,
-    /// Not part of its identity.
-    pub id: Id,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Label {
-    /// An op, and its place in [`Graph::heads`].
-    Op(OpId, u32),
-    /// A place in [`Graph::constants`].
-    Constant(u32),
-    /// A value that is computed outside the e-graph.
-    Given(ValueId),
 }
 
 /// An op apart from its operands.
@@ -420,62 +397,5 @@ impl Analysis<ENode> for Merges {
         if *why == Some(Justification::Congruence) && egraph.find(a) != egraph.find(b) {
             egraph.analysis.congruent.borrow_mut().push((a, b));
         }
-    }
-}
-
-impl Language for ENode {
-    type Discriminant = ();
-
-    fn discriminant(&self) {}
-
-    fn matches(&self, other: &Self) -> bool {
-        self.label == other.label && self.operands.len() == other.operands.len()
-    }
-
-    fn children(&self) -> &[Id] {
-        &self.operands
-    }
-
-    fn children_mut(&mut self) -> &mut [Id] {
-        &mut self.operands
-    }
-
-    fn update_children<F: FnMut(Id) -> Id>(&mut self, mut canonical: F) {
-        self.operands.iter_mut().for_each(|operand| *operand = canonical(*operand));
-        if self.commutes && self.operands[0] > self.operands[1] {
-            self.operands.swap(0, 1);
-        }
-    }
-}
-
-impl ENode {
-    fn identity(&self) -> (Label, &[Id]) {
-        (self.label, &self.operands)
-    }
-}
-
-impl PartialEq for ENode {
-    fn eq(&self, other: &Self) -> bool {
-        self.identity() == other.identity()
-    }
-}
-
-impl Eq for ENode {}
-
-impl Ord for ENode {
-    fn cmp(&self, other: &Self) -> Ordering {
-        self.identity().cmp(&other.identity())
-    }
-}
-
-impl PartialOrd for ENode {
-    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
-        Some(self.cmp(other))
-    }
-}
-
-impl Hash for ENode {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        self.identity().hash(state);
     }
 }

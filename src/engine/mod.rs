@@ -8,6 +8,7 @@ pub(crate) mod attributes;
 mod chain;
 mod cost;
 mod elaborate;
+mod enode;
 mod extract;
 mod graph;
 mod inspect;
@@ -25,7 +26,7 @@ pub(crate) mod shape;
 mod uses;
 mod vet;
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 pub use elaborate::Edit;
 pub use inspect::{Answers, Miss, Outline, OutlineNode, Questions};
@@ -57,9 +58,19 @@ pub fn optimize_window(module: &Module, window: &Window, uses: &Uses, rules: &Ru
     let start = Instant::now();
     let mut graph = Graph::new(rules);
     let Some(loaded) = load::load(&mut graph, module, window, uses) else { return Outcome::default() };
-    graph.finish_saturation();
-    let saturated = Instant::now();
-    let program = extract::extract(&graph, &loaded);
+    graph.merge_congruent();
+    let mut extracting = Duration::ZERO;
+    let mut extract = |graph: &Graph| {
+        let start = Instant::now();
+        let program = extract::extract(graph, &loaded);
+        extracting += start.elapsed();
+        program
+    };
+    let mut program = extract(&graph);
+    // Siblings are worth merging once each has its final form.
+    if !program.may_improve(&graph) && graph.merge_siblings() {
+        program = extract(&graph);
+    }
     let extracted = Instant::now();
     let edit = (program.cost <= program.input_cost)
         .then(|| elaborate::elaborate(&graph, module, &window.ops, &loaded, &program))
@@ -74,10 +85,6 @@ pub fn optimize_window(module: &Module, window: &Window, uses: &Uses, rules: &Ru
     tally.cost = program.input_cost;
     tally.saving = if edit.is_some() { program.input_cost - program.cost } else { 0 };
     (tally.saturate, tally.extract, tally.elaborate) =
-        (saturated - start, extracted - saturated, extracted.elapsed());
-    Outcome {
-        may_improve: tally.saving > 0 && program.nodes().any(|node| graph.is_chosen_by_cost(node)),
-        edit,
-        tally,
-    }
+        (extracted - start - extracting, extracting, extracted.elapsed());
+    Outcome { may_improve: program.may_improve(&graph), edit, tally }
 }

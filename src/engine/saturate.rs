@@ -8,6 +8,7 @@ use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 
 use egg::Id;
+use smallvec::SmallVec;
 
 use super::graph::{Graph, Label, Original, State};
 use super::matcher::{Matcher, Node};
@@ -107,9 +108,10 @@ impl Graph<'_> {
         }
     }
 
-    /// Applies the rules with several roots, now that all are loaded, and merges what has become congruent.
-    pub fn finish_saturation(&mut self) {
-        for id in (0..self.nodes.len()).map(Id::from) {
+    /// Applies the rules with several roots, now that all are loaded. Returns whether that added anything.
+    pub fn merge_siblings(&mut self) -> bool {
+        let (nodes, unions) = (self.nodes.len(), self.provenance.unions.len());
+        for id in (0..nodes).map(Id::from) {
             let (Some(Original::Here(_)), Label::Op(op, _)) = (self.info(id).original, self.node(id).label)
             else {
                 continue;
@@ -121,6 +123,12 @@ impl Graph<'_> {
                 self.saturate();
             }
         }
+        self.merge_congruent();
+        self.provenance.unions.len() > unions
+    }
+
+    /// Merges the nodes that have become the same, and saturates again.
+    pub fn merge_congruent(&mut self) {
         const MAX_REBUILDS: usize = 4;
         for _ in 0..MAX_REBUILDS {
             // A rebuild walks every class, so it waits for proof that it has something to merge.
@@ -150,15 +158,21 @@ impl Graph<'_> {
         let node = self.node(id);
         let kinds = [0, 1]
             .map(|index| node.operands.get(index).map_or(ANYTHING, |&operand| self.facts(operand).kinds));
-        // A change to an operand can matter to a guard on a pattern with one level.
-        for entry in entries.iter().filter(|entry| entry.depth + 1 >= usize::from(depth)) {
-            let may_match = |root: &Node| {
-                let first = usize::from(root.swapped);
-                kinds[first] & entry.needs[0] != 0 && kinds[1 - first] & entry.needs[1] != 0
-            };
+        let roots: SmallVec<[Node; 2]> = Node::orders(self, node).collect();
+        let numbers = self.info(id).numbers;
+        for entry in entries {
+            let fits =
+                |first: usize| kinds[first] & entry.needs[0] != 0 && kinds[1 - first] & entry.needs[1] != 0;
+            // A change to an operand can matter to a guard on a pattern with one level.
+            if !(fits(0) || fits(1))
+                || entry.depth + 1 < usize::from(depth)
+                || !numbers.allow(self.rules.rule(entry.rule))
+            {
+                continue;
+            }
             matcher.rule.set(entry.rule);
-            let mut roots = Node::orders(self, node).filter(may_match);
-            if roots.any(|root| self.library.run(entry.direction, &matcher, root).is_some()) {
+            let mut roots = roots.iter().filter(|root| fits(usize::from(root.swapped)));
+            if roots.any(|&root| self.library.run(entry.direction, &matcher, root).is_some()) {
                 break;
             }
         }

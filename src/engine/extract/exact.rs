@@ -71,7 +71,8 @@ fn ratios(seeds: u64, steps: usize) -> Vec<f64> {
         uses.count(&module, module.root(), &library);
         let mut graph = Graph::new(&rules);
         let loaded = load::load(&mut graph, &module, &load::Window::whole(&module, block), &uses).unwrap();
-        graph.finish_saturation();
+        graph.merge_congruent();
+        graph.merge_siblings();
         (graph.nodes.len() <= MAX_NODES).then(|| {
             let (ours, best) =
                 (super::extract(&graph, &loaded).cost, optimum(&Problem::new(&graph, &loaded)));

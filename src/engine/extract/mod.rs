@@ -24,9 +24,10 @@ pub struct Program {
 }
 
 impl Program {
-    /// The nodes that it is made of.
-    pub fn nodes(&self) -> impl Iterator<Item = Id> {
-        self.choices.iter().flatten().copied()
+    /// Whether it is a cheaper choice, in which rules may find more.
+    pub fn may_improve(&self, graph: &Graph) -> bool {
+        self.cost < self.input_cost
+            && self.choices.iter().flatten().any(|&node| graph.is_chosen_by_cost(node))
     }
 
     /// The node that computes a canonical class, if the program needs it.

@@ -3,7 +3,7 @@
 use crate::engine::{Library, Window};
 use crate::ir::{BlockId, Dominance, Module, OpId, RegionId};
 
-/// The most ops in one e-graph. Up to here it fits the processor's cache, which makes it twice as fast.
+/// The ops in each e-graph of a block that is more than twice as long. Such a graph fits the processor's cache.
 const WINDOW: usize = 8192;
 
 /// `scope` and the isolated ops under it. No value is used in two of them.
@@ -60,7 +60,7 @@ pub fn windows(module: &Module, block: BlockId, library: &Library, round: usize)
             && module[last].regions().is_empty()
             && module.parent_op(last).is_some_and(is_declared)
     };
-    if ops.len() <= WINDOW || !is_ordered(ops[ops.len() - 1]) {
+    if ops.len() <= 2 * WINDOW || !is_ordered(ops[ops.len() - 1]) {
         return vec![Window::whole(module, block)];
     }
     let (first, rest) = ops.split_at(WINDOW / round);
