@@ -56,6 +56,10 @@ impl Files {
         self.convert(io::stdout().is_terminal(), catalog, change)
     }
 
+    pub fn writes_to_stdout(&self) -> bool {
+        output::is_stdout(&self.output)
+    }
+
     /// Reads the input and writes it unchanged; to standard output, as text.
     pub fn print(&self, catalog: &Catalog) -> Result<(), Failure> {
         self.convert(true, catalog, |_| Ok(()))
@@ -75,7 +79,7 @@ impl Files {
         let writes_model = match self.output.extension() {
             Some(extension) if extension.eq_ignore_ascii_case("tflite") => true,
             Some(extension) if extension.eq_ignore_ascii_case("mlir") => false,
-            _ => input.is_model() && !(stdout_takes_text && output::is_stdout(&self.output)),
+            _ => input.is_model() && !(stdout_takes_text && self.writes_to_stdout()),
         };
         if (writes_model || input.is_model()) && (self.split_input_file || self.verify_diagnostics) {
             return Err(Failure::new("--split-input-file and --verify-diagnostics are for MLIR text only"));

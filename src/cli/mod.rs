@@ -12,6 +12,7 @@ mod opt;
 mod output;
 mod pipeline;
 mod print;
+mod progress;
 mod rule_options;
 mod rules;
 mod stats;

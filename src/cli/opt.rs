@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use super::files::Files;
 use super::pipeline::Pipeline;
+use super::progress::Progress;
 use super::rule_options::RuleOptions;
 use super::stats::Stats;
 use super::{Failure, output};
@@ -42,13 +43,20 @@ impl Opt {
         let start = Instant::now();
         let optimizer = self.rules.optimizer(library)?;
         let (mut reports, mut in_passes) = (Vec::new(), Duration::ZERO);
+        let progress = Progress::start("reading");
         self.files.process(optimizer.library.catalog(), |module| {
             let original = self.validate.then(|| module.clone());
+            progress.step("optimizing");
             let start = Instant::now();
             reports.push(optimizer.run(module, self.pipeline.passes())?);
             in_passes += start.elapsed();
+            progress.step("writing");
+            if self.validate || self.files.writes_to_stdout() {
+                progress.clear();
+            }
             original.map_or(Ok(()), |original| super::verify::validate(&optimizer.library, &original, module))
         })?;
+        drop(progress);
 
         let stats = Stats::new(reports, &optimizer.library, start.elapsed(), in_passes);
         let summary = stderr().is_terminal().then(|| stats.summary());

@@ -8,7 +8,6 @@ use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 
 use egg::Id;
-use smallvec::SmallVec;
 
 use super::graph::{Graph, Label, Original, State};
 use super::matcher::{Matcher, Node};
@@ -158,7 +157,9 @@ impl Graph<'_> {
         let node = self.node(id);
         let kinds = [0, 1]
             .map(|index| node.operands.get(index).map_or(ANYTHING, |&operand| self.facts(operand).kinds));
-        let roots: SmallVec<[Node; 2]> = Node::orders(self, node).collect();
+        let mut orders = Node::orders(self, node);
+        let roots = [orders.next(), orders.next()];
+        drop(orders);
         let numbers = self.info(id).numbers;
         for entry in entries {
             let fits =
@@ -171,7 +172,7 @@ impl Graph<'_> {
                 continue;
             }
             matcher.rule.set(entry.rule);
-            let mut roots = roots.iter().filter(|root| fits(usize::from(root.swapped)));
+            let mut roots = roots.iter().flatten().filter(|root| fits(usize::from(root.swapped)));
             if roots.any(|&root| self.library.run(entry.direction, &matcher, root).is_some()) {
                 break;
             }
