@@ -72,6 +72,9 @@ impl Graph<'_> {
                 State::Superseded if !is_alone => State::Hidden,
                 state => state,
             };
+            if builder.refines && !is_alone && self.tensor(*root).is_none() {
+                self.hide_class(*root);
+            }
             let info = self.info_mut(*root);
             (info.state, info.is_refined) = (state, builder.refines);
             self.merge(*root, new, firing);
@@ -79,6 +82,16 @@ impl Graph<'_> {
         let counts = self.tally.rules.entry(proposal.rule).or_default();
         counts.matches += 1;
         counts.nodes += builder.new_nodes;
+    }
+
+    /// The forms of a value that is refined to a constant must not be read into other uses of that constant.
+    fn hide_class(&mut self, class: Id) {
+        for node in &self.egraph[class].nodes {
+            let info = &mut self.nodes[usize::from(node.id)];
+            if info.is_visible() && matches!(node.label, Label::Op(..)) {
+                info.state = if info.state == State::Open { State::Hidden } else { State::Dead };
+            }
+        }
     }
 
     fn state_beside_constant(&self, constant: Id, is_alone: bool) -> State {

@@ -1,8 +1,9 @@
 //! The rules that are on, sorted by the op that they start from.
 
-use isomer_lang::catalog::{self, Need, OpId, Precision, RuleKind};
+use isomer_lang::catalog::{self, Need, OpId, Precision, Role, RuleKind};
 
 use super::{Library, Questions};
+use crate::ir::Name;
 
 /// A library, prepared for one run.
 pub struct RuleIndex<'a> {
@@ -106,6 +107,17 @@ impl<'a> RuleIndex<'a> {
     /// The library that it indexes.
     pub fn library(&self) -> &'a Library {
         self.library
+    }
+
+    /// Whether the two operands of the op called `name` may swap, whatever its types and attributes.
+    pub fn always_commutes(&self, name: Name) -> bool {
+        self.library.find_op(name).is_some_and(|op| {
+            self.library.op(op).attributes.iter().all(|attribute| attribute.role != Role::Explicit)
+                && self.ops[op as usize]
+                    .swaps
+                    .iter()
+                    .any(|&rule| self.rule(rule).precision == Precision::Exact)
+        })
     }
 
     pub(super) fn rule(&self, rule: usize) -> &'a catalog::Rule {

@@ -3,11 +3,16 @@
 use super::elementwise::{BOOL, adopt, map, plain, poison};
 use super::tensor::read;
 use super::{Format, IntFormat, Tensor, Value, movement, shapes};
-use crate::ir::{FloatKind, Quantized, Signedness, Type};
+use crate::ir::{self, FloatKind, Quantized, Signedness, Type, TypeKind};
 
 pub(super) fn convert(x: &Tensor, element: Type) -> Option<Tensor> {
     if x.ty().element() == element {
         return Some(x.clone());
+    }
+    if let (&TypeKind::Float(from), &TypeKind::Float(to)) = (x.ty().element().kind(), element.kind())
+        && Format::of(x.ty()).and(Format::of(element)).is_none()
+    {
+        return map([x], element, |[bits]| ir::float::convert_exactly(bits, from, to));
     }
     match (Format::of(x.ty())?, Format::of(element)?) {
         (Format::Int(from), Format::Int(to)) => {

@@ -7,6 +7,7 @@ mod clone;
 mod dominance;
 mod elements;
 mod error;
+pub(crate) mod float;
 mod function;
 mod location;
 mod module;

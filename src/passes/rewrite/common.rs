@@ -4,18 +4,19 @@ use std::hash::{BuildHasher, Hash, Hasher};
 
 use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
+use smallvec::SmallVec;
 
 use super::{Replacements, schedule};
-use crate::engine::Library;
+use crate::engine::RuleIndex;
 use crate::ir::{BlockId, Dominance, Module, Op, OpId, Type, ValueId};
 
-pub fn merge(module: &Module, unit: OpId, library: &Library, replaced: &mut Replacements) {
-    Merger { module, library, replaced, seen: HashTable::new(), scope: Vec::new() }.regions(unit);
+pub fn merge(module: &Module, unit: OpId, rules: &RuleIndex, replaced: &mut Replacements) {
+    Merger { module, rules, replaced, seen: HashTable::new(), scope: Vec::new() }.regions(unit);
 }
 
 struct Merger<'m> {
     module: &'m Module,
-    library: &'m Library,
+    rules: &'m RuleIndex<'m>,
     replaced: &'m mut Replacements,
     /// Each op with its hash.
     seen: HashTable<(u32, OpId)>,
@@ -57,15 +58,15 @@ impl<'m> Merger<'m> {
 
     fn op(&mut self, id: OpId) {
         let (module, op) = (self.module, &self.module[id]);
-        let declaration = self.library.declaration(op.name);
-        if schedule::is_open(module, id, self.library) {
+        let declaration = self.rules.library().declaration(op.name);
+        if schedule::is_open(module, id, self.rules.library()) {
             if declaration.is_some() {
                 return self.regions(id);
             }
             // An unknown op may be isolated, so nothing in it starts to use an outer value.
-            return merge(module, id, self.library, self.replaced);
+            return merge(module, id, self.rules, self.replaced);
         }
-        if !op.regions().is_empty() || !self.library.is_pure(op) {
+        if !op.regions().is_empty() || !self.rules.library().is_pure(op) {
             return;
         }
         // A constant costs nothing where it is, and some targets cannot capture one from another block.
@@ -74,13 +75,14 @@ impl<'m> Merger<'m> {
         };
         let mut hasher = FxBuildHasher.build_hasher();
         spelling(op).hash(&mut hasher);
-        self.operands(op).for_each(|operand| operand.hash(&mut hasher));
+        let operands = self.operands(op);
+        operands.hash(&mut hasher);
         let hash = hasher.finish() as u32;
         let is_same = |&(other_hash, other): &(u32, OpId)| {
             let other = &module[other];
             other_hash == hash
                 && spelling(other) == spelling(op)
-                && self.operands(other).eq(self.operands(op))
+                && self.operands(other) == operands
                 && self.types(other).eq(self.types(op))
         };
         match self.seen.find(spread(hash), is_same) {
@@ -92,8 +94,14 @@ impl<'m> Merger<'m> {
         }
     }
 
-    fn operands(&self, op: &Op) -> impl Iterator<Item = ValueId> {
-        op.operands.iter().map(|&operand| self.replaced.resolve(operand))
+    /// Operands that may swap come in one order.
+    fn operands(&self, op: &Op) -> SmallVec<[ValueId; 4]> {
+        let mut operands: SmallVec<[ValueId; 4]> =
+            op.operands.iter().map(|&operand| self.replaced.resolve(operand)).collect();
+        if matches!(operands[..], [a, b] if a.index() > b.index()) && self.rules.always_commutes(op.name) {
+            operands.swap(0, 1);
+        }
+        operands
     }
 
     fn types(&self, op: &Op) -> impl Iterator<Item = Type> {

@@ -77,7 +77,7 @@ impl Rewrite<'_> {
     }
 
     fn merge_common(&mut self, unit: OpId) {
-        common::merge(self.module, unit, self.rules.library(), &mut self.replaced);
+        common::merge(self.module, unit, self.rules, &mut self.replaced);
         self.replaced.update(self.module, unit);
     }
 

@@ -97,3 +97,15 @@ func.func @rounding_modes() -> (f16, f16, f16) {
   %4 = arith.truncf %3 downward : f32 to f16
   return %1, %2, %4 : f16, f16, f16
 }
+
+// -----
+// Casts of these types fold if nothing is lost.
+func.func @rare_floats() -> (f128, f4E2M1FN, f4E2M1FN) {
+  %0 = arith.constant 1.5 : f80
+  %1 = arith.extf %0 : f80 to f128
+  %2 = arith.constant 1.5 : f32
+  %3 = arith.truncf %2 : f32 to f4E2M1FN
+  %4 = arith.constant 2.5 : f32
+  %5 = arith.truncf %4 : f32 to f4E2M1FN
+  return %1, %3, %5 : f128, f4E2M1FN, f4E2M1FN
+}

@@ -93,6 +93,22 @@ func.func @kept_promise() -> i8 {
 }
 
 // -----
+// fires: drop_broken_truncation_promise
+func.func @drop_broken_truncation_promise() -> i8 {
+  %0 = arith.constant 300 : i32
+  %1 = arith.trunci %0 overflow<nsw> : i32 to i8
+  return %1 : i8
+}
+
+// -----
+// never-fires: drop_broken_truncation_promise
+func.func @constant_fits() -> i8 {
+  %0 = arith.constant 100 : i32
+  %1 = arith.trunci %0 overflow<nsw> : i32 to i8
+  return %1 : i8
+}
+
+// -----
 // A sum with a flag may be poison, so it cannot stand for the sum without.
 func.func @flagged_twin(%a: i32, %b: i32) -> (i32, i32) {
   %0 = arith.addi %a, %b overflow<nsw> : i32
