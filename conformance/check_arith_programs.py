@@ -1,6 +1,6 @@
 """Usage: check_arith_programs.py [FIRST_SEED [SEEDS]]
 
-Random arith programs print the same under mlir-runner before and after isomer, and keep their loads, stores and calls.
+Random arith programs print the same under mlir-runner before and after isomer, and keep their effects in order.
 """
 
 import random
@@ -102,8 +102,10 @@ def check(seed: int) -> tuple[int, int]:
     rng = random.Random(seed)
     before = "\n".join(Function(f"f{number}", rng).text for number in range(FUNCTIONS)) + OBSERVERS
     after = isomer("opt", "--rewrite", stdin=before).strip().removeprefix("module {").removesuffix("}")
-    if effects(after) != effects(before):
-        sys.exit(f"seed {seed}: the loads, stores and calls have changed")
+    # A branch that is never taken may go, with its effects.
+    remaining = iter(effects(before))
+    if not all(effect in remaining for effect in effects(after)):
+        sys.exit(f"seed {seed}: loads, stores or calls were added or reordered")
     rest = PRINTER + driver(rng)
     expected, actual = traces(before + rest), traces(after + rest)
     if len(expected) != FUNCTIONS:

@@ -170,3 +170,17 @@ func.func @nested_in_graph_region(%a: i32, %b: i32) {
   }) : () -> ()
   return
 }
+
+// -----
+// A branch on what turns out to be a constant gives way to the side that runs.
+func.func @known_branch(%a: i32, %b: i32) -> i32 {
+  %always = arith.cmpi eq, %a, %a : i32
+  %r = scf.if %always -> i32 {
+    %0 = arith.addi %a, %b : i32
+    scf.yield %0 : i32
+  } else {
+    scf.yield %a : i32
+  }
+  %1 = arith.subi %r, %b : i32
+  return %1 : i32
+}
