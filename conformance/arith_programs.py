@@ -1,7 +1,8 @@
 """Seeded random functions of arith ops, with loops, branches, memory and calls.
 
-They have no undefined behaviour and no poison. Operands come from the last few values and from a few constants, so
-that rules find much to match. Divisors are often zero, behind a branch, so a division that moves up stops the run.
+They have no undefined behaviour and no poison. Operands come from the last few values and from a few
+constants, so that rules find much to match. Divisors are often zero, behind a branch, so a division that
+moves up stops the run.
 """
 
 import random
@@ -19,7 +20,19 @@ DIVISIONS = ["divsi", "divui", "remsi", "remui", "ceildivui", "ceildivsi", "floo
 FLOAT_OPS = ["addf", "subf", "mulf", "divf", "maximumf", "minimumf"]
 PREDICATES = ["eq", "ne", "slt", "sle", "sgt", "sge", "ult", "ule", "ugt", "uge"]
 FLOAT_PREDICATES = [order + test for order in "ou" for test in ["eq", "ne", "lt", "le", "gt", "ge"]]
-FLOATS = ["0.0", "-0.0", "1.0", "-1.0", "2.0", "0.25", "2.5", "-200.0", "0x7F800000", "0xFF800000", "0x7FC00000"]
+FLOATS = [
+    "0.0",
+    "-0.0",
+    "1.0",
+    "-1.0",
+    "2.0",
+    "0.25",
+    "2.5",
+    "-200.0",
+    "0x7F800000",
+    "0xFF800000",
+    "0x7FC00000",
+]
 
 PARAMETERS = [(f"%{name}_{ty}", ty) for ty in TYPES for name in "xy"]
 MEMORY = f"memref<{CELLS}xi32>"
@@ -36,7 +49,9 @@ def literal(rng: random.Random, ty: str) -> str:
     if ty == "f32":
         return f"{rng.choice(FLOATS)} : f32"
     top = 1 << width(ty) - 1
-    return f"{rng.choice([0, 0, 1, -1, -1, 2, 3, 4, 7, -8, 24, top - 1, -top, rng.randrange(-top, top)])} : {ty}"
+    return (
+        f"{rng.choice([0, 0, 1, -1, -1, 2, 3, 4, 7, -8, 24, top - 1, -top, rng.randrange(-top, top)])} : {ty}"
+    )
 
 
 class Function:

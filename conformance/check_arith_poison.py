@@ -1,8 +1,9 @@
 """Usage: check_arith_poison.py [FIRST_SEED [SEEDS]]
 
 Random functions of 4-bit integers are no less defined after isomer. No real tool shows poison, so this has an
-interpreter of its own, written from the arith dialect's documentation. Arguments may be poison. Each function also runs
-beside its own result: the fault to find is a value that comes to be computed by an equal but less defined form.
+interpreter of its own, written from the arith dialect's documentation. Arguments may be poison. Each function
+also runs beside its own result: the fault to find is a value that comes to be computed by an equal but less
+defined form.
 """
 
 import operator
@@ -117,7 +118,8 @@ def execute(parsed: tuple[list[Op], list[str]], arguments: list[Bits]) -> list[B
 def generate(rng: random.Random) -> str:
     lines: list[str] = []
     constant_share = rng.choice([0.2, 0.4])
-    numbers, conditions = [f"%arg{place}" for place in range(ARGUMENTS)], []
+    numbers = [f"%arg{place}" for place in range(ARGUMENTS)]
+    conditions: list[str] = []
 
     def define(text: str) -> str:
         lines.append(f"%{len(lines)} = arith.{text}")
@@ -149,7 +151,9 @@ def generate(rng: random.Random) -> str:
 def function(lines: list[str], results: list[str]) -> str:
     parameters = ", ".join(f"%arg{place}: {TYPE}" for place in range(ARGUMENTS))
     types = ", ".join([TYPE] * len(results))
-    return "\n".join([f"({parameters}) -> ({types}) {{", *lines, f"return {', '.join(results)} : {types}", "}"])
+    return "\n".join(
+        [f"({parameters}) -> ({types}) {{", *lines, f"return {', '.join(results)} : {types}", "}"]
+    )
 
 
 def side_by_side(source: str, result: str) -> str:

@@ -1,6 +1,7 @@
 """Usage: check_arith_programs.py [FIRST_SEED [SEEDS]]
 
-Random arith programs print the same under mlir-runner before and after isomer, and keep their effects in order.
+Random arith programs print the same under mlir-runner before and after isomer, and keep their effects in
+order.
 """
 
 import random
@@ -14,7 +15,12 @@ FUNCTIONS = 20
 RUNS = 6
 
 # Not --arith-expand, whose minimumf and maximumf do not order the zeros.
-LOWERING = ["--convert-scf-to-cf", "--convert-arith-to-llvm", "--convert-to-llvm", "--reconcile-unrealized-casts"]
+LOWERING = [
+    "--convert-scf-to-cf",
+    "--convert-arith-to-llvm",
+    "--convert-to-llvm",
+    "--reconcile-unrealized-casts",
+]
 
 # Each observed value is mixed into a trace, so the trace depends on their order and number.
 OBSERVERS = """
@@ -86,7 +92,9 @@ def driver(rng: random.Random) -> str:
 
 
 def traces(program: str) -> list[str]:
-    return run("mlir-runner", "-O0", "--entry-point-result=void", stdin=mlir_opt(*LOWERING, stdin=program)).split()
+    return run(
+        "mlir-runner", "-O0", "--entry-point-result=void", stdin=mlir_opt(*LOWERING, stdin=program)
+    ).split()
 
 
 def effects(functions: str) -> list[str]:
