@@ -81,9 +81,21 @@ pub fn node_cost(graph: &Graph, id: Id) -> u64 {
 pub fn stored_bytes(graph: &Graph, id: Id) -> u64 {
     match graph.node(id).label {
         Label::Constant(_) if graph.info(id).is_borrowed => 0,
-        Label::Constant(constant) => graph.constant_bytes(constant).min(MAX_COST as u64),
+        Label::Constant(constant) => {
+            let (own, full) = (graph.constant_bytes(constant), graph.constant(constant).0.tensor.byte_size());
+            if own < full && is_spelled_out(graph, id) { full } else { own }.min(MAX_COST as u64)
+        }
         _ => 0,
     }
+}
+
+/// A splat takes its full size, whatever op holds it now, if a dialect without compact constants uses it.
+fn is_spelled_out(graph: &Graph, constant: Id) -> bool {
+    graph.egraph[constant].parents().any(|user| {
+        let Label::Op(op, _) = graph.node(user).label else { return false };
+        let holder = graph.library.dialect(op).and_then(|dialect| dialect.constant);
+        holder.is_some_and(|holder| !graph.library.op(holder).compact)
+    })
 }
 
 fn typical(ty: Type) -> Type {

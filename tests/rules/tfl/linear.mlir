@@ -280,3 +280,15 @@ func.func @written_type_is_trusted(%x: tensor<1x4x4x1xf32>) -> tensor<1x3x3x2xf3
   %1 = "tfl.add"(%0, %c2) {fused_activation_function = "NONE"} : (tensor<1x3x3x2xf32>, tensor<2xf32>) -> tensor<1x3x3x2xf32>
   return %1 : tensor<1x3x3x2xf32>
 }
+
+// -----
+// A model stores these weights in full, however short their text is. So new ones cost no more.
+// fires: fold_input_scale
+func.func @large_splat_weights(%x: tensor<1x512xf32>) -> tensor<1x1024xf32> {
+  %c0 = arith.constant dense<2.0> : tensor<f32>
+  %0 = "tfl.mul"(%x, %c0) {fused_activation_function = "NONE"} : (tensor<1x512xf32>, tensor<f32>) -> tensor<1x512xf32>
+  %c1 = arith.constant dense<3.0> : tensor<1024x512xf32>
+  %none0 = "tfl.no_value"() {value} : () -> none
+  %1 = "tfl.fully_connected"(%0, %c1, %none0) {fused_activation_function = "NONE", keep_num_dims = true, weights_format = "DEFAULT"} : (tensor<1x512xf32>, tensor<1024x512xf32>, none) -> tensor<1x1024xf32>
+  return %1 : tensor<1x1024xf32>
+}
