@@ -8,6 +8,7 @@ mod function;
 mod passes;
 mod rules;
 mod text;
+mod verify;
 mod tflite;
 
 #[path = "../generators/random_tfl.rs"]

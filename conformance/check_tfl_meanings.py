@@ -1,0 +1,116 @@
+"""Runs each tfl op that has a `means` clause in LiteRT's builtin kernels, and compares with our evaluator.
+
+The programs and our results come from `isomer verify --show`, through a rule that does nothing but hold the op.
+"""
+
+import json
+import multiprocessing
+import os
+import re
+import subprocess
+import sys
+import tempfile
+from collections import Counter
+from pathlib import Path
+
+import numpy as np
+
+from flatbuffer import convert, load
+from tools import ISOMER, ROOT, ToolError
+
+PROGRAMS = 12
+TRIES = 60
+PRELUDE = """import tfl;
+dialect probe: constant tfl.pseudo_const;
+op probe.keep(x): type type_of(x), means x;
+"""
+DECLARATION = re.compile(r"^op tfl\.(\w+)\(([^;]*?)[:\n][^;]*;", re.MULTILINE)
+EXAMPLE = re.compile(r"(  func\.func @after.*?\n  \}\n)\}\n(.*?)// @before gives (.*?)\n", re.DOTALL)
+# LiteRT has no scalars, vectors or empty tensors to speak of. Its quantized kernels round as they please, and it
+# clamps infinities.
+UNFIT = re.compile(r"[(:>] ?(?:[iuf]|bf)[\w]+[,)]|vector<|[<x]0x|\*x|quant|index|NaN|inf|poison|e-?[123]\d|0x[7F]F")
+
+
+def probes() -> dict[str, str]:
+    """A rule for each op with a meaning."""
+    found = {}
+    for path in sorted(ROOT.glob("rules/tfl/*.rules")):
+        for op in DECLARATION.finditer(path.read_text()):
+            if re.search(r"\bmeans\b", op[0]) and not op[2].startswith(")"):
+                named = "".join(f"{name}: _, " for name in re.findall(r"explicit (\w+)", op[0]))
+                pick = "[_]" if ") -> (" in op[0] or "} -> (" in op[0] else ""
+                found[op[1]] = f"rule {op[1]}_: probe.keep(y @ tfl.{op[1]}(.._) {{{named}..}}{pick}) => y;\n"
+    return found
+
+
+def array(spelled: str) -> np.ndarray:
+    items, kind = spelled.rsplit(" : ", 1)
+    return np.array(json.loads(items)).reshape([int(extent) for extent in re.findall(r"(\d+)x", kind)])
+
+
+def compare(function: str, comments: str, result: str) -> str:
+    """The word "same", "skipped" if LiteRT does not take the program, or what LiteRT gives instead."""
+    arguments = re.findall(r"// %arg\d+ = (.*)", comments)
+    if "none" in arguments:
+        return "skipped"
+    try:
+        # With the extents of this run, since the interpreter takes 1 for a dynamic one.
+        runner = load(convert(function.replace("@after", "@main").encode(), ".tflite")) if "?" not in function else None
+        if runner is None:
+            return "skipped"
+        for port, argument in zip(runner.get_input_details(), arguments, strict=True):
+            runner.set_tensor(port["index"], array(argument).astype(port["dtype"]))
+        runner.invoke()
+        theirs = runner.get_tensor(runner.get_output_details()[0]["index"])
+    except (RuntimeError, ValueError, ToolError):
+        return "skipped"
+    ours = array(result)
+    if ours.shape != theirs.shape:
+        return f"the shape {theirs.shape}"
+    if theirs.dtype.kind != "f":
+        return "same" if np.array_equal(ours, theirs) else str(theirs.tolist())
+    scale = max(1.0, float(np.abs(ours).max()))
+    return "same" if np.allclose(ours, theirs, rtol=1e-4, atol=1e-5 * scale) else str(theirs.tolist())
+
+
+def isolated(function: str, comments: str, result: str) -> str:
+    """A kernel may abort on operands that it does not expect."""
+    receiver, sender = multiprocessing.Pipe(duplex=False)
+
+    def work() -> None:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
+        sender.send(compare(function, comments, result)[:2000])
+
+    child = multiprocessing.get_context("fork").Process(target=work)
+    child.start()
+    child.join()
+    return str(receiver.recv()) if child.exitcode == 0 else "skipped"
+
+
+def main() -> int:
+    rules = {op: rule for op, rule in probes().items() if op in sys.argv[1:] or len(sys.argv) == 1}
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "probes.rules").write_text(PRELUDE + "".join(rules.values()))
+        command = [ISOMER, "verify", "probes.rules", "--no-proofs", "--instances", str(TRIES * 2), "--show", str(TRIES)]
+        done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
+    sections = dict(re.findall(r"^(?:\w+\.)?(\w+)_: (.*?)(?=^[\w.]+_: |\Z)", done.stdout, re.DOTALL | re.MULTILINE))
+    failed, total = done.returncode != 0, Counter[str]()
+    print(done.stderr, end="")
+    for op in rules:
+        tally = Counter[str]()
+        for example in EXAMPLE.finditer(sections.get(op, "")):
+            if tally["same"] < PROGRAMS and not tally["different"] and not UNFIT.search(example[0]):
+                verdict = isolated(*example.groups())
+                if verdict not in ("same", "skipped"):
+                    print(f"{example[0]}// LiteRT gives {verdict}")
+                tally[verdict if verdict in ("same", "skipped") else "different"] += 1
+        if not tally["same"] and op not in ("quantize", "dequantize"):
+            print(f"tfl.{op}: no program was compared")
+            failed = True
+        total += tally
+    print(f"{len(rules)} ops: {total['same']} programs agree, {total['different']} differ, LiteRT refuses {total['skipped']}")
+    return int(failed or total["different"] > 0)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,104 @@
+"""Breaks the shipped rules one at a time, and reports how many of the mutants `isomer verify` refutes.
+
+Usage: mutate_rules.py [COUNT [SEED]]. It wants a release build in $ISOMER. Survivors are listed to be read:
+a mutant may well be true, as when a guard only keeps the e-graph small.
+"""
+
+import random
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from tools import ISOMER, ROOT
+
+RULE = re.compile(r"^ *((?:[a-z]+ )*)rule (\w+):[^;]*;", re.MULTILINE)
+ARROW = re.compile(r"==>|<=>|=>")
+NUMBER = re.compile(r"(?<![\w.])\d+(\.\d+)?(?!\w|\.\d)")
+OP = re.compile(r"\b[a-z]+\.\w+(?=\()")
+DECLARATION = re.compile(r"^op ([a-z]+\.\w+)(\([^)]*\)(?: \{[^}]*\})?)", re.MULTILINE)
+
+
+@dataclass
+class Mutant:
+    kind: str
+    file: Path
+    rule: str
+    start: int
+    end: int
+    instead: str
+
+
+def guards(rule: str) -> Iterator[tuple[int, int]]:
+    """The conjuncts of the `if` steps, outside all brackets."""
+    depth, start = 0, None
+    for token in re.finditer(r"[()\[\]{}]|&&|\b(?:if|let|then)\b|==>|<=>|=>", rule):
+        depth += (token[0] in "([{") - (token[0] in ")]}")
+        if depth > 0 or token[0] in ")]}":
+            continue
+        if start is not None and token[0] != "then":
+            yield start, token.start()
+        if ARROW.fullmatch(token[0]):
+            return
+        start = token.end() if token[0] == "if" or (token[0] == "&&" and start is not None) else None
+
+
+def mutants(rng: random.Random) -> Iterator[Mutant]:
+    sources = {path.relative_to(ROOT): path.read_text() for path in sorted(ROOT.glob("rules/**/*.rules"))}
+    declared = (found for source in sources.values() for found in DECLARATION.findall(source))
+    kinds = {op: (op.split(".")[0], ports) for op, ports in declared}
+    for file, source in sources.items():
+        for rule in RULE.finditer(source):
+            changes = [("guard", *span, " true ") for span in guards(rule[0])]
+            for number in NUMBER.finditer(rule[0]):
+                other = float(number[0]) * 1.01 + (float(number[0]) == 0) if number[1] else int(number[0]) + 1
+                changes.append(("constant", *number.span(), str(other)))
+            for op in OP.finditer(rule[0]):
+                if alike := [name for name, kind in kinds.items() if kind == kinds.get(op[0]) and name != op[0]]:
+                    changes.append(("op", *op.span(), rng.choice(alike)))
+            if loose := re.search(r"\b(finite|rounding) ", rule[0][: rule.end(1) - rule.start()]):
+                changes.append(("class", *loose.span(), "finite " if loose[1] == "rounding" else ""))
+            for kind, start, end, instead in changes:
+                yield Mutant(kind, file, rule[2], rule.start() + start, rule.start() + end, instead)
+
+
+def verify(folder: Path, *flags: str) -> str:
+    command = [ISOMER, "verify", "rules", *flags]
+    return subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False).stdout
+
+
+def outcome(mutant: Mutant, folder: Path) -> str:
+    source = (ROOT / mutant.file).read_text()
+    (folder / mutant.file).write_text(source[: mutant.start] + mutant.instead + source[mutant.end :])
+    report = verify(folder, "--only", mutant.rule)
+    (folder / mutant.file).write_text(source)
+    for sign, verdict in ((": FALSE", "refuted"), ("NOT EXERCISED", "not exercised"), ("tested on", "survived")):
+        if sign in report:
+            return "proved" if verdict == "survived" and " 0 tested" in report else verdict
+    return "invalid"
+
+
+def main() -> None:
+    count, seed = [*map(int, sys.argv[1:]), *(200, 0)[len(sys.argv) - 1 :]]
+    rng = random.Random(seed)
+    every = list(mutants(rng))
+    tally: Counter[tuple[str, str]] = Counter()
+    with tempfile.TemporaryDirectory() as folder:
+        shutil.copytree(ROOT / "rules", Path(folder, "rules"))
+        for mutant in rng.sample(every, min(count, len(every))):
+            verdict = outcome(mutant, Path(folder))
+            tally[mutant.kind, verdict] += 1
+            was = " ".join((ROOT / mutant.file).read_text()[mutant.start : mutant.end].split())
+            print(f"{verdict}: {mutant.file} {mutant.rule}: `{was}` -> `{mutant.instead.strip()}`", flush=True)
+    print(f"{tally.total()} of {len(every)} mutants")
+    for (kind, verdict), number in sorted(tally.items()):
+        print(f"{kind:9}{verdict:14}{number:4}")
+
+
+if __name__ == "__main__":
+    main()
