@@ -12,9 +12,7 @@ pub fn refines(before: &Tensor, after: &Tensor, zeros_alike: bool) -> bool {
     if before == after || before.ty() != after.ty() {
         return before == after;
     }
-    let poison = |tensor: &Tensor| {
-        tensor.poison().and_then(|mask| mask.to_bits()).into_iter().flatten().chain(std::iter::repeat(0))
-    };
+
     let format = Format::of(before.ty()).and_then(Format::float);
     let are_alike = |a: u128, b: u128| {
         let numbers = format.map(|format| (format.decode(a), format.decode(b)));
@@ -25,6 +23,17 @@ pub fn refines(before: &Tensor, after: &Tensor, zeros_alike: bool) -> bool {
     };
     itertools::izip!(old, new, poison(before), poison(after))
         .all(|(a, b, was_poison, is_poison)| was_poison == 1 || (is_poison == 0 && are_alike(a, b)))
+}
+
+/// Whether an element is poison only afterwards.
+pub fn adds_poison(before: &Tensor, after: &Tensor) -> bool {
+    let count = after.ty().element_count().unwrap_or(0) as usize;
+    poison(before).zip(poison(after)).take(count).any(|(was_poison, is_poison)| is_poison > was_poison)
+}
+
+/// 1 for each element that is poison, and 0 for the others, without end.
+pub fn poison(tensor: &Tensor) -> impl Iterator<Item = u128> + use<> {
+    tensor.poison().and_then(|mask| mask.to_bits()).into_iter().flatten().chain(std::iter::repeat(0))
 }
 
 /// Two results of one type, and how much of their difference rounding has been seen to explain.

@@ -3,10 +3,10 @@
 use fastrand::Rng;
 use itertools::Itertools;
 
-use super::Subject;
 use super::generate::{Drafter, Gene, Genes, replace_everywhere};
 use super::trial::{Outcome, Witness, trial};
-use crate::eval::{Format, Tensor, Value};
+use super::{Subject, compare};
+use crate::eval::{Format, Tensor, Value, builtins};
 use crate::ir::{FloatKind, Type};
 
 const MAX_ATTEMPTS: usize = 3000;
@@ -82,20 +82,14 @@ fn candidates(genes: &Genes) -> impl Iterator<Item = Genes> {
         genes
     });
     // Operands often have to lose an axis, or keep the same element, all at once.
-    let together = (0..8).map(|choice: usize| {
+    let together = (0..=32).map(|choice: usize| {
         let mut genes = genes.clone();
         for gene in genes.values_mut() {
             let Gene::Data(tensor) = &*gene else { continue };
-            let one = || {
-                Tensor::from_bits(
-                    Type::tensor(&[], tensor.ty().element()),
-                    tensor.to_bits()?.into_iter().cycle().nth(choice - 1),
-                )
-            };
             let simpler = if choice == 0 {
                 tensor.shape().get(1..).and_then(|rest| gene.with_numbers(rest))
             } else {
-                one().map(Gene::Data)
+                only_element(tensor, choice - 1).map(Gene::Data)
             };
             *gene = simpler.unwrap_or(gene.clone());
         }
@@ -107,6 +101,15 @@ fn candidates(genes: &Genes) -> impl Iterator<Item = Genes> {
             .map(move |gene| genes.clone().into_iter().chain([(*site, gene)]).collect())
     });
     together.chain(everywhere).chain(singly)
+}
+
+/// One element, poison or not, as a tensor of rank 0 or the scalar that it is.
+fn only_element(tensor: &Tensor, place: usize) -> Option<Tensor> {
+    let bits = tensor.to_bits()?;
+    let place = place.checked_rem(bits.len())?;
+    let ty = if tensor.shape().is_empty() { tensor.ty() } else { Type::tensor(&[], tensor.ty().element()) };
+    let is_poison = compare::poison(tensor).nth(place) == Some(1);
+    builtins::poison_if(&is_poison.into(), &Tensor::from_bits(ty, [bits[place]])?.into())?.tensor().cloned()
 }
 
 fn simpler_genes(gene: &Gene) -> Vec<Gene> {

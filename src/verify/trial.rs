@@ -165,11 +165,16 @@ impl Sides<'_> {
             tensors.iter().filter(|tensor| is_float(tensor)).filter_map(Tensor::to_f64s).concat()
         };
         floats(seen[1]).iter().all(|number| !number.is_infinite()).then_some(())?;
-        if class == Precision::Finite
-            || !seen[0].iter().any(is_float)
-            || before.iter().chain(after).any(Tensor::is_poison)
-        {
+        if class == Precision::Finite || !seen[0].iter().any(is_float) {
             return Some(false);
+        }
+        if before.iter().chain(after).any(Tensor::is_poison) {
+            // The runs without poison tell about the numbers.
+            return before
+                .iter()
+                .zip(after)
+                .any(|(before, after)| compare::adds_poison(before, after))
+                .then_some(false);
         }
         if !after.iter().all(Tensor::is_finite) {
             return (!before.iter().any(Tensor::is_suspect)).then_some(false);

@@ -8,8 +8,8 @@ mod function;
 mod passes;
 mod rules;
 mod text;
-mod verify;
 mod tflite;
+mod verify;
 
 #[path = "../generators/random_tfl.rs"]
 mod random_tfl;

@@ -72,7 +72,10 @@ fn toy(rule: &str, proves: bool) -> Verdict {
 
 #[test]
 fn poison_may_be_refined_but_not_added() {
-    assert!(matches!(toy("rule r: toy.safe_add(a, b) ==> toy.add(a, b);", false), Verdict::Holds { instances: 200.., .. }));
+    assert!(matches!(
+        toy("rule r: toy.safe_add(a, b) ==> toy.add(a, b);", false),
+        Verdict::Holds { instances: 200.., .. }
+    ));
     assert!(matches!(toy("rule r: toy.add(a, b) => toy.safe_add(a, b);", false), Verdict::Refuted { .. }));
 }
 
@@ -104,8 +107,11 @@ fn rule_file(source: &str) -> tempfile::TempDir {
 
 #[test]
 fn a_false_rule_fails_the_run_with_a_small_counterexample() {
-    let folder = rule_file("import tfl;\nfinite rule fine: tfl.add(x, splat(0)) => x;\nrule wrong: tfl.add(x, splat(0.0)) => x;");
-    let output = run(command(&["verify", "case.rules", "--no-proofs", "--instances", "50"]).current_dir(&folder), "");
+    let folder = rule_file(
+        "import tfl;\nfinite rule fine: tfl.add(x, splat(0)) => x;\nrule wrong: tfl.add(x, splat(0.0)) => x;",
+    );
+    let output =
+        run(command(&["verify", "case.rules", "--no-proofs", "--instances", "50"]).current_dir(&folder), "");
     assert_eq!(output.status.code(), Some(1));
     insta::assert_snapshot!(String::from_utf8(output.stdout).unwrap());
 }
@@ -118,7 +124,10 @@ const RELU: &str = "func.func @main(%x: tensor<?x8xf32>) -> tensor<?x8xf32> {
 #[test]
 fn validation_stops_a_false_rule_from_writing() {
     let folder = rule_file("import tfl; rule wrong: tfl.relu(x) ==> x;");
-    let message = fails(&["opt", "--validate", "--rules", folder.path().to_str().unwrap()], RELU.replace("tfl.relu", "\"tfl.relu\""));
+    let message = fails(
+        &["opt", "--validate", "--rules", folder.path().to_str().unwrap()],
+        RELU.replace("tfl.relu", "\"tfl.relu\""),
+    );
     assert!(message.contains("@main has changed") && message.contains("beyond rounding"), "{message}");
 }
 
@@ -137,8 +146,14 @@ fn validation_tells_rounding_from_change_and_names_what_it_cannot_run() {
         );
         text::parse(&source, "case").unwrap()
     };
-    let agreement = |after| validate(&Library::builtin(), &scaled(1000.5, 999.25, "tfl.sub"), &after).remove(0).agreement;
-    assert!(matches!(agreement(scaled(2.5, 1.25, "tfl.sub")), Agreement::Close { difference, .. } if difference > 1e-5));
+    let agreement =
+        |after| validate(&Library::builtin(), &scaled(1000.5, 999.25, "tfl.sub"), &after).remove(0).agreement;
+    assert!(
+        matches!(agreement(scaled(2.5, 1.25, "tfl.sub")), Agreement::Close { difference, .. } if difference > 1e-5)
+    );
     assert!(matches!(agreement(scaled(2.5, 1.26, "tfl.sub")), Agreement::Different(_)));
-    assert_eq!(agreement(scaled(2.5, 1.25, "my.op")), Agreement::Unknown("`my.op` cannot be evaluated".into()));
+    assert_eq!(
+        agreement(scaled(2.5, 1.25, "my.op")),
+        Agreement::Unknown("`my.op` cannot be evaluated".into())
+    );
 }

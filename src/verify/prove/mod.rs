@@ -25,7 +25,7 @@ pub use formula::Solver;
 const MAX_TYPINGS: usize = 10;
 
 pub enum Proof {
-    /// The element types of the cases that were proved.
+    /// The element types of the arguments and constants in the cases that were proved.
     Proved(Vec<Type>),
     Refuted(Box<Witness>, Genes),
     Open,
@@ -50,7 +50,7 @@ pub fn prove(subject: &Subject, tested: &[(Instance, Genes)]) -> io::Result<Proo
         return Ok(Proof::Open);
     }
 
-    let (mut solver, mut proved) = (Solver::start()?, Vec::new());
+    let (mut solver, mut proved, mut inputs) = (Solver::start()?, Vec::new(), Vec::new());
     let variants = cases
         .iter()
         .unique_by(|(instance, _)| variant(instance))
@@ -66,7 +66,10 @@ pub fn prove(subject: &Subject, tested: &[(Instance, Genes)]) -> io::Result<Proo
         }
         let finding = case::prove(subject, &mut solver, &instance, &genes)?;
         match finding {
-            Finding::Proved => proved.push(typing(&instance)),
+            Finding::Proved => {
+                proved.push(typing(&instance));
+                inputs.extend(instance.leaves.iter().filter_map(|leaf| leaf.operand.ty()).map(Type::element));
+            }
             Finding::Suspected(genes)
                 if let Some((witness, genes)) = shrink::replay(subject, genes.clone()) =>
             {
@@ -77,7 +80,7 @@ pub fn prove(subject: &Subject, tested: &[(Instance, Genes)]) -> io::Result<Proo
             _ => break,
         }
     }
-    Ok(Proof::Proved(proved.concat()))
+    Ok(Proof::Proved(inputs))
 }
 
 /// The ops of an instance, with the attributes that are not floats.
