@@ -179,6 +179,8 @@ pub enum AttributeKind {
 pub struct Spelling {
     pub(crate) prefix: String,
     pub(crate) suffix: String,
+    /// Varying parts for verification to try.
+    pub samples: Vec<String>,
 }
 
 impl Spelling {

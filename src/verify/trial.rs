@@ -1,5 +1,7 @@
 //! Lets the engine rewrite one instance, and holds the result to the rule's class.
 
+use std::rc::Rc;
+
 use fastrand::Rng;
 use isomer_lang::catalog::{OpId, Precision};
 use itertools::Itertools;
@@ -10,7 +12,7 @@ use super::generate::numbers::{self, Flavor};
 use super::run::{self, Run};
 use super::{Subject, emit};
 use crate::engine;
-use crate::eval::{Format, Tensor, Value, builtins};
+use crate::eval::{Format, Tensor, Term, Value, builtins};
 use crate::ir::{Module, Type};
 
 /// How many jittered runs may explain a difference as rounding.
@@ -50,6 +52,13 @@ pub fn trial(subject: &Subject, instance: &Instance, rng: Option<&mut Rng>) -> O
         };
         if let Some(op) = run::terms(&replacements).iter().map(|term| term.op).find(lacks_meaning) {
             return Outcome::Meaningless(op);
+        }
+        // An op such as poison has no operand that would tell it a dynamic extent.
+        let is_unsized = |term: &&Rc<Term>| {
+            term.operands.is_empty() && term.types.iter().any(|ty| ty.element_count().is_none())
+        };
+        if run::terms(&replacements).iter().any(is_unsized) {
+            continue;
         }
         for leaves in &runs {
             let sides = Sides { subject, leaves, roots: [&instance.roots, &replacements] };

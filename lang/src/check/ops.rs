@@ -351,10 +351,14 @@ fn attribute_kind(source: &ast::Expr) -> Option<AttributeKind> {
             _ => return None,
         },
         ExprKind::Call(call) if call.callee.text == "spelled" => {
-            let [text] = &call.arguments[..] else { return None };
+            let (text, samples) = match &call.arguments[..] {
+                [text] => (text, Vec::new()),
+                [text, samples] => (text, strings(&samples.value)?),
+                _ => return None,
+            };
             let Literal::Str(text) = text.value.as_literal()? else { return None };
             let (prefix, suffix) = text.split_once("{}").filter(|_| text.starts_with('#'))?;
-            AttributeKind::Dialect(Spelling { prefix: prefix.into(), suffix: suffix.into() })
+            AttributeKind::Dialect(Spelling { prefix: prefix.into(), suffix: suffix.into(), samples })
         }
         ExprKind::Name(name) => match name.as_str() {
             "bool" => AttributeKind::Bool,

@@ -2,14 +2,14 @@
 
 use fastrand::Rng;
 use indexmap::IndexMap;
-use isomer_lang::catalog::{Attribute, AttributeKind as Kind, Literal};
+use isomer_lang::catalog::{Attribute, AttributeKind as Kind, Literal, Spelling};
 use rustc_hash::FxBuildHasher;
 
 use super::numbers::{self, Flavor, chance, pick};
 use super::shapes;
 use crate::engine::attributes::literal;
 use crate::eval::{FloatFormat, Format, Tensor, Value, builtins, operators};
-use crate::ir::Type;
+use crate::ir::{Name, Type};
 
 /// Tensors with more elements than this are not tried.
 pub const MAX_ELEMENTS: u64 = 1500;
@@ -129,7 +129,10 @@ impl Setting<'_> {
         let rank = self.shape(rng).len();
         let (shape, items) = match rng.u32(..10) {
             0 | 1 => (vec![], vec![shapes::axis(rng, rank)]),
-            2 => (vec![rank as i64, 2], (0..2 * rank).map(|_| *pick(rng, &[0, 0, 0, 0, 1, 1, 2])).collect()),
+            2 => {
+                let rows = if chance(rng, 75) { rank } else { rank.saturating_sub(2) };
+                (vec![rows as i64, 2], (0..2 * rows).map(|_| *pick(rng, &[0, 0, 0, 0, 1, 1, 2])).collect())
+            }
             _ => {
                 let items = self.list(rng);
                 ([items.len() as i64, 1][..1 + usize::from(chance(rng, 5))].to_vec(), items)
@@ -140,7 +143,7 @@ impl Setting<'_> {
 
     /// `spelled` are the values that rules and clauses spell out.
     pub fn attribute(&self, rng: &mut Rng, attribute: &Attribute, spelled: &[Literal]) -> Option<Value> {
-        let is_enumeration = matches!(attribute.kind, Kind::Str | Kind::Any) || spelled.len() > 4;
+        let is_enumeration = spelled.len() > 4 && matches!(attribute.kind, Kind::Integer(_));
         if attribute.default == Some(Literal::None) && chance(rng, 30) {
             return Some(Value::None);
         }
@@ -149,7 +152,8 @@ impl Setting<'_> {
         {
             return Some(literal(pick(rng, spelled)));
         }
-        self.value(rng, &attribute.kind).or_else(|| spelled.first().map(literal))
+        self.value(rng, &attribute.kind)
+            .or_else(|| (!spelled.is_empty()).then(|| literal(pick(rng, spelled))))
     }
 
     fn value(&self, rng: &mut Rng, kind: &Kind) -> Option<Value> {
@@ -169,10 +173,18 @@ impl Setting<'_> {
                 .to_f64(numbers::float(rng, FloatFormat::F32, Flavor::Ordinary, self.notable))
                 .into(),
             Kind::Str => Value::Str(""),
+            Kind::Enum { cases: texts, .. } | Kind::Dialect(Spelling { samples: texts, .. })
+                if !texts.is_empty() =>
+            {
+                Value::Str(Name::from(pick(rng, texts)).as_str())
+            }
             Kind::Type => self.ty(rng, 50).element().into(),
             Kind::Tensor => if rng.bool() { self.indices(rng) } else { self.data(rng) }?.into(),
             Kind::List(item) if !matches!(**item, Kind::Integer(_)) => {
                 (0..rng.u32(..4)).map(|_| self.value(rng, item)).collect::<Option<_>>()?
+            }
+            Kind::List(_) | Kind::DenseArray(_) if chance(rng, 20) => {
+                (0..2).map(|_| Value::Int(rng.i64(1..3))).collect()
             }
             Kind::List(_) | Kind::DenseArray(_) => self.list(rng).into_iter().map(Value::Int).collect(),
             _ => return None,
