@@ -216,7 +216,7 @@ impl Verifier {
                 "the engine refused every replacement, for its type, its class or its constants".into()
             }
             (_, Stage::Comparison) => {
-                "every run had an infinity or a NaN, for which the rule's class promises nothing".into()
+                "every run had an empty result, or numbers that the rule's class excepts".into()
             }
         }
     }

@@ -64,6 +64,10 @@ pub fn trial(subject: &Subject, instance: &Instance, rng: Option<&mut Rng>) -> O
             let sides = Sides { subject, leaves, roots: [&instance.roots, &replacements] };
             let (mut old, mut new) = (sides.run(None), sides.run(None));
             let Some(before) = old.tensors(&instance.roots) else { continue };
+            // Meanings and kernels alike are vague about results without elements.
+            if before.iter().all(|result| result.byte_size() == 0) {
+                continue;
+            }
             let after = new.tensors(&replacements);
             match sides.agree(&before, after.as_deref(), [&old.seen, &new.seen]) {
                 Some(true) => outcome = Outcome::Agreed,

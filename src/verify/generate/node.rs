@@ -69,7 +69,13 @@ impl Attempt {
             results: self.guess.as_deref(),
         };
         let mut types = library.infer(guessed).ok_or_else(|| miss(0, declaration.result_type, guessed))?;
-        if types.iter().any(|ty| ty.element_count().is_some_and(|count| count > MAX_ELEMENTS)) {
+        let takes_vector =
+            contents.iter().filter_map(Value::ty).any(|ty| matches!(*ty, TypeKind::Vector { .. }));
+        let is_unfit = |ty: &Type| {
+            ty.element_count().is_some_and(|count| count > MAX_ELEMENTS)
+                || (takes_vector && matches!(**ty, TypeKind::Tensor { .. }))
+        };
+        if types.iter().any(is_unfit) {
             return Err(miss(0, None, guessed));
         }
         // An op that infers nothing may still compute a result of its own type from a wrong guess.
