@@ -173,10 +173,11 @@ fn is_float(tensor: &Tensor) -> bool {
 }
 
 fn is_nullary(graph: &Graph, class: Id) -> bool {
-    graph.egraph[class]
-        .nodes
-        .iter()
-        .any(|node| matches!(node.label, Label::Op(..)) && node.operands.is_empty())
+    *graph.facts(class).ty == TypeKind::None
+        || graph.egraph[class]
+            .nodes
+            .iter()
+            .any(|node| matches!(node.label, Label::Op(..)) && node.operands.is_empty())
 }
 
 fn agrees(graph: &Graph, root: Id, root_op: OpId, replacement: &Value) -> Agreement {

@@ -26,6 +26,8 @@ pub struct Instance {
     pub leaves: Vec<Leaf>,
     /// The rule's variables.
     pub variables: Vec<Value>,
+    /// Whether values that the pattern lets differ are the same.
+    pub repeats_leaf: bool,
 }
 
 #[derive(Clone)]
@@ -100,6 +102,8 @@ const FORM: usize = MEMBER + 6;
 const ARGUMENT: usize = 0;
 const CONSTANT: usize = 1;
 const ABSENT: usize = 2;
+/// From here on, it is an earlier leaf again.
+const REPEATED: usize = 3;
 
 impl<'a> Drafter<'a> {
     pub fn new(subject: &'a Subject<'a>, rng: Rng) -> Self {
@@ -288,11 +292,23 @@ impl<'a> Drafter<'a> {
         let form = match kind {
             PatternKind::Any => self.choice(site.at(FORM), |rng| match rng.u32(..100) {
                 0..15 if may_lack => ABSENT,
+                15..20 if !is_index => REPEATED + below(rng, 4),
                 draw if (draw > 85) != is_index => CONSTANT,
                 _ => ARGUMENT,
             }),
             _ => CONSTANT,
         };
+        if let Some(earlier) = form
+            .checked_sub(REPEATED)
+            .and_then(|place| self.instance.leaves.get(place))
+            .filter(|earlier| earlier.varies && earlier.site != site)
+        {
+            let node = Node { value: earlier.operand.clone(), contents: earlier.contents.clone() };
+            self.instance.repeats_leaf = true;
+            parent.own.extend(&self.used[first..]);
+            return Ok(Some(node));
+        }
+        let form = if form >= REPEATED { ARGUMENT } else { form };
         let peers = if self.genes.contains_key(&site) { Vec::new() } else { self.peers(parent) };
         let gene = self.gene(site, &peers, parent.op, |rng, setting| {
             if is_index { setting.indices(rng).map(Gene::Indices) } else { setting.data(rng).map(Gene::Data) }

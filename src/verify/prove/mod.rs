@@ -42,8 +42,9 @@ pub fn prove(subject: &Subject, tested: &[(Instance, Genes)]) -> io::Result<Proo
                     || term.types.len() > 1
             })
     };
-    let is_encodable =
-        |(instance, _): &&(Instance, Genes)| typing(instance).iter().all(|&ty| Format::of(ty).is_some());
+    let is_encodable = |(instance, _): &&(Instance, Genes)| {
+        !instance.repeats_leaf && typing(instance).iter().all(|&ty| Format::of(ty).is_some())
+    };
     let cases =
         tested.iter().filter(is_encodable).sorted_by_key(|(instance, _)| difficulty(instance)).collect_vec();
     if cases.is_empty() || !tested.iter().all(is_elementwise) {
