@@ -30,6 +30,9 @@ pub struct Verify {
     /// Verify only these rules: by name, or all of a file or folder.
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
     only: Vec<String>,
+    /// Leave these out.
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    except: Vec<String>,
     /// How many programs to look for, in each direction of each rule.
     #[arg(long, value_name = "N", default_value_t = Options::default().instances as u32, value_parser = clap::value_parser!(u32).range(1..=100_000))]
     instances: u32,
@@ -56,15 +59,18 @@ impl Verify {
         };
         let lacks_solver = !self.no_proofs && !options.proves;
         let verifier = Verifier::new(&library, options).expect("the library has loaded files");
-        let selected: Vec<Vec<usize>> = self
-            .only
-            .iter()
-            .map(|name| library.select(name))
-            .try_collect()
-            .map_err(|error| Failure::new(error.to_string()))?;
+        let select = |names: &[String]| -> Result<Vec<usize>, Failure> {
+            names
+                .iter()
+                .map(|name| library.select(name))
+                .flatten_ok()
+                .try_collect()
+                .map_err(|error| Failure::new(error.to_string()))
+        };
+        let (only, except) = (select(&self.only)?, select(&self.except)?);
         let rules = verifier
             .rules()
-            .filter(|rule| selected.is_empty() || selected.iter().any(|rules| rules.contains(rule)))
+            .filter(|rule| (only.is_empty() || only.contains(rule)) && !except.contains(rule))
             .collect_vec();
         if rules.is_empty() {
             return Err(Failure::new("there are no rules to verify"));

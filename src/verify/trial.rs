@@ -64,11 +64,10 @@ pub fn trial(subject: &Subject, instance: &Instance, rng: Option<&mut Rng>) -> O
             let sides = Sides { subject, leaves, roots: [&instance.roots, &replacements] };
             let (mut old, mut new) = (sides.run(None), sides.run(None));
             let Some(before) = old.tensors(&instance.roots) else { continue };
-            // Meanings and kernels alike are vague about results without elements.
-            if before.iter().all(|result| result.byte_size() == 0) {
+            let after = new.tensors(&replacements);
+            if is_beyond_meanings(subject, &before, after.as_deref(), &replacements) {
                 continue;
             }
-            let after = new.tensors(&replacements);
             match sides.agree(&before, after.as_deref(), [&old.seen, &new.seen]) {
                 Some(true) => outcome = Outcome::Agreed,
                 Some(false) => {
@@ -86,6 +85,26 @@ pub fn trial(subject: &Subject, instance: &Instance, rng: Option<&mut Rng>) -> O
         }
     }
     outcome
+}
+
+/// Whether the right side lacks a result of the right type for a reason that says nothing about the rule.
+fn is_beyond_meanings(
+    subject: &Subject,
+    before: &[Tensor],
+    after: Option<&[Tensor]>,
+    replacements: &[Value],
+) -> bool {
+    // Meanings and kernels alike are vague about results without elements.
+    let is_empty = before.iter().all(|result| result.byte_size() == 0);
+    let Some(after) = after else {
+        let moves = run::terms(replacements).iter().any(|term| !subject.library.op(term.op).elementwise);
+        return is_empty || (moves && before.iter().any(Tensor::is_poison));
+    };
+    // A dialect of tensors meets scalars only because its declarations do not rule them out.
+    let is_rewrapped =
+        |(a, b): (&Tensor, &Tensor)| a.shape() == b.shape() && a.ty().element() == b.ty().element();
+    before.iter().zip(after).any(|(a, b)| a.ty() != b.ty())
+        && (is_empty || before.iter().zip(after).all(is_rewrapped))
 }
 
 /// The instance's first run, whatever it shows.

@@ -554,6 +554,9 @@ impl<'a> Drafter<'a> {
         self.subject.words[parent.op as usize].reads_result.then_some(())?;
         let (site, declaration) = (parent.site.at(RESULT_TYPE), self.subject.library.op(parent.op));
         let draw = |rng: &mut Rng, setting: &Setting| {
+            if !declaration.elementwise && !setting.others.is_empty() && chance(rng, 40) {
+                return Some(Gene::Result(pick(rng, setting.others).ty()));
+            }
             let ty = setting.ty(rng, if declaration.elementwise { 80 } else { 20 });
             let reshaped = (!declaration.elementwise && rng.bool())
                 .then(|| setting.list(rng))
