@@ -16,7 +16,8 @@ use crate::ir::Type;
 /// The drafts to spend on each instance that is asked for. A rule that has hardly any so far gets more.
 const DRAFTS_PER_INSTANCE: usize = 30;
 const SCARCE: usize = 10;
-const DRAFTS_WHILE_SCARCE: usize = 60_000;
+const DRAFTS_WHILE_SCARCE: usize = 40_000;
+const DRAFTS_FOR_THE_FIRST: usize = 400_000;
 /// Each member of a family should be in one of this many instances, however hard it is to use.
 const SHARE_OF_A_MEMBER: usize = 12;
 /// How many drafts without progress end a climb from nothing, and one from an instance.
@@ -82,9 +83,13 @@ impl Search<'_> {
     /// Looks for more instances, unless there are enough or the budget is spent.
     fn next_round(&mut self, wanted: usize) -> Option<()> {
         let (found, budget) = (self.findings.agreed.len(), wanted * DRAFTS_PER_INSTANCE);
-        let is_scarce = found < SCARCE.min(wanted) && self.findings.meaningless.is_none();
-        let lacks_instances =
-            found < wanted && self.drafts < if is_scarce { budget.max(DRAFTS_WHILE_SCARCE) } else { budget };
+        let limit = match found {
+            _ if self.findings.meaningless.is_some() => budget,
+            0 => DRAFTS_FOR_THE_FIRST,
+            1..SCARCE => DRAFTS_WHILE_SCARCE,
+            _ => budget,
+        };
+        let lacks_instances = found < wanted && self.drafts < limit.max(budget);
         let is_rare = |member: &Member| {
             member.instances < wanted.div_ceil(SHARE_OF_A_MEMBER) && member.drafts < budget / 3
         };

@@ -65,7 +65,7 @@ pub fn trial(subject: &Subject, instance: &Instance, rng: Option<&mut Rng>) -> O
             let (mut old, mut new) = (sides.run(None), sides.run(None));
             let Some(before) = old.tensors(&instance.roots) else { continue };
             let after = new.tensors(&replacements);
-            if is_beyond_meanings(subject, &before, after.as_deref(), &replacements) {
+            if is_beyond_meanings(subject, &old.seen, &before, after.as_deref(), &replacements) {
                 continue;
             }
             match sides.agree(&before, after.as_deref(), [&old.seen, &new.seen]) {
@@ -90,15 +90,17 @@ pub fn trial(subject: &Subject, instance: &Instance, rng: Option<&mut Rng>) -> O
 /// Whether the right side lacks a result of the right type for a reason that says nothing about the rule.
 fn is_beyond_meanings(
     subject: &Subject,
+    seen: &[Tensor],
     before: &[Tensor],
     after: Option<&[Tensor]>,
     replacements: &[Value],
 ) -> bool {
-    // Meanings and kernels alike are vague about results without elements.
+    // Meanings and kernels alike are vague about tensors without elements.
     let is_empty = before.iter().all(|result| result.byte_size() == 0);
     let Some(after) = after else {
         let moves = run::terms(replacements).iter().any(|term| !subject.library.op(term.op).elementwise);
-        return is_empty || (moves && before.iter().any(Tensor::is_poison));
+        return seen.iter().any(|tensor| tensor.byte_size() == 0)
+            || (moves && before.iter().any(Tensor::is_poison));
     };
     // A dialect of tensors meets scalars only because its declarations do not rule them out.
     let is_rewrapped =
