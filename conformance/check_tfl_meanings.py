@@ -20,7 +20,7 @@ from tools import ISOMER, ROOT, ToolError
 
 PROGRAMS = 12
 TRIES = 60
-PRELUDE = """import tfl;
+PRELUDE = f"""import {json.dumps(str(ROOT / "rules/tfl"), ensure_ascii=False)};
 dialect probe: constant tfl.pseudo_const;
 op probe.keep(x): type type_of(x), means x;
 """
@@ -28,7 +28,17 @@ DECLARATION = re.compile(r"^op tfl\.(\w+)\(([^;]*?)[:\n][^;]*;", re.MULTILINE)
 EXAMPLE = re.compile(r"(  func\.func @after.*?\n  \}\n)\}\n(.*?)// @before gives (.*?)\n", re.DOTALL)
 # LiteRT has no scalars, vectors or empty tensors to speak of. Its quantized kernels round as they please, and it
 # clamps infinities.
-UNFIT = re.compile(r"[(:>] ?(?:[iuf]|bf)[\w]+[,)]|vector<|[<x]0x|\*x|quant|index|NaN|inf|poison|e-?[123]\d|0x[7F]F")
+UNFIT = re.compile(r"(-> |%arg\d+: )[iufb]|vector<|[<x]0x|[*?]x|quant\.|index>|NaN|inf\b|poison|e-?[123]\d|0x[7F]F")
+# What LiteRT's verifier demands of the operands `xs` or the result `y`, and its kernels take for granted.
+DEMANDS = {
+    "reshape": "rank(xs[1]) == 1 && element(xs[1]) == i32",
+    "transpose": "rank(xs[1]) == 1 && element(xs[1]) == i32",
+    "strided_slice": "all([type_of(x) == tensor_type([rank(xs[0])], i32) for x in xs[1..]])",
+    "scatter_nd": "element(xs[0]) == i32 && type_of(xs[2]) == tensor_type([rank(y)], i32) && element(y) == f32",
+    "transpose_conv": "type_of(xs[0]) == tensor_type([4], i32) && element(y) == f32 && rank(xs[3]) == 1",
+    "conv_3d": "element(y) == f32 && rank(xs[2]) == 1",
+    "rank": "type_of(y) == tensor_type([], i32)",
+}
 
 
 def probes() -> dict[str, str]:
@@ -39,7 +49,8 @@ def probes() -> dict[str, str]:
             if re.search(r"\bmeans\b", op[0]) and not op[2].startswith(")"):
                 named = "".join(f"{name}: _, " for name in re.findall(r"explicit (\w+)", op[0]))
                 pick = "[_]" if ") -> (" in op[0] or "} -> (" in op[0] else ""
-                found[op[1]] = f"rule {op[1]}_: probe.keep(y @ tfl.{op[1]}(.._) {{{named}..}}{pick}) => y;\n"
+                pattern = f"probe.keep(y @ tfl.{op[1]}(..xs) {{{named}..}}{pick})"
+                found[op[1]] = f"rule {op[1]}_: {pattern} if {DEMANDS.get(op[1], 'true')} => y;\n"
     return found
 
 
@@ -54,10 +65,7 @@ def compare(function: str, comments: str, result: str) -> str:
     if "none" in arguments:
         return "skipped"
     try:
-        # With the extents of this run, since the interpreter takes 1 for a dynamic one.
-        runner = load(convert(function.replace("@after", "@main").encode(), ".tflite")) if "?" not in function else None
-        if runner is None:
-            return "skipped"
+        runner = load(convert(function.replace("@after", "@main").encode(), ".tflite"))
         for port, argument in zip(runner.get_input_details(), arguments, strict=True):
             runner.set_tensor(port["index"], array(argument).astype(port["dtype"]))
         runner.invoke()
@@ -91,7 +99,8 @@ def main() -> int:
     rules = {op: rule for op, rule in probes().items() if op in sys.argv[1:] or len(sys.argv) == 1}
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "probes.rules").write_text(PRELUDE + "".join(rules.values()))
-        command = [ISOMER, "verify", "probes.rules", "--no-proofs", "--instances", str(TRIES * 2), "--show", str(TRIES)]
+        command = [ISOMER, "verify", "probes.rules", "--only", "probes.rules", "--no-proofs"]
+        command += ["--instances", str(TRIES * 2), "--show", str(TRIES)]
         done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
     sections = dict(re.findall(r"^(?:\w+\.)?(\w+)_: (.*?)(?=^[\w.]+_: |\Z)", done.stdout, re.DOTALL | re.MULTILINE))
     failed, total = done.returncode != 0, Counter[str]()

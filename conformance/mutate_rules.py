@@ -77,6 +77,8 @@ def outcome(mutant: Mutant, folder: Path) -> str:
     (folder / mutant.file).write_text(source[: mutant.start] + mutant.instead + source[mutant.end :])
     report = verify(folder, "--only", mutant.rule)
     (folder / mutant.file).write_text(source)
+    if re.search(": FALSE|NOT EXERCISED", report) and "0 not exercised, 0 false" not in verify(folder, "--only", mutant.rule):
+        return "fails anyway"
     for sign, verdict in ((": FALSE", "refuted"), ("NOT EXERCISED", "not exercised"), ("tested on", "survived")):
         if sign in report:
             return "proved" if verdict == "survived" and " 0 tested" in report else verdict
