@@ -17,7 +17,7 @@ mod source;
 mod syntax;
 mod types;
 
-pub use check::compile;
+pub use check::{compile, compile_after};
 pub use diagnostic::{Diagnostic, Errors, Severity};
 pub use lint::lint;
 pub use program::Program;

@@ -35,7 +35,7 @@ pub struct Program {
 }
 
 /// A function.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Function {
     /// Its name; for a clause, the op's and the clause's.
     pub name: String,

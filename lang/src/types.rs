@@ -5,7 +5,7 @@ use std::fmt;
 use crate::catalog::{AttributeKind, Literal, OpId};
 
 /// The type of an expression in a rule file.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub enum Type {
     /// `bool`
     Bool,
@@ -38,6 +38,7 @@ pub enum Type {
     /// What a rest binder took: attributes of these names, from the op in this variable if that is a family.
     Attributes(Vec<String>, Option<usize>),
     /// It fits anywhere: `fail`, `none`, the items of `[]`, or an expression with an error.
+    #[default]
     Never,
 }
 

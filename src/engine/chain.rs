@@ -1,9 +1,10 @@
 //! Reading nested binary ops as one list of terms.
 #![doc(hidden)]
 
+use egg::Id;
 use smallvec::SmallVec;
 
-use super::graph::Operands;
+use super::graph::{Graph, Operands};
 use super::matcher::{Matched, Matcher, Node};
 
 /// The ways to read an op as a chain of a given length.
@@ -35,6 +36,10 @@ impl<'a> Chains<'a> {
         if permutes {
             chains.readings = chains.readings.iter().flat_map(Reading::permutations).collect();
             matcher.charge(chains.readings.len());
+            // Only explanations tell the orders that swapping alone reaches from the rest.
+            for reading in chains.readings.iter_mut().filter(|_| matcher.graph.rules.traces) {
+                reading.regrouped = !reading.is_grouped_from_the_left(matcher.graph);
+            }
         }
         chains
     }
@@ -88,12 +93,24 @@ fn regroups(node: Node) -> bool {
 }
 
 impl Reading {
+    /// Whether its ops join the first two terms, then the third, and so on, each in either order.
+    fn is_grouped_from_the_left(&self, graph: &Graph) -> bool {
+        let pair = |a: Id, b: Id| [a, b].map(|operand| graph.egraph.find(operand));
+        let join = |first: Id, &next: &Id| {
+            self.inner.iter().map(|node| node.id).find(|&node| {
+                let operands = &graph.node(node).operands;
+                [pair(first, next), pair(next, first)].contains(&pair(operands[0], operands[1]))
+            })
+        };
+        self.terms[1..self.terms.len() - 1].iter().try_fold(self.terms[0], join).is_some()
+    }
+
     /// Each distinct order of the terms, starting with the one that is written.
     fn permutations(&self) -> impl Iterator<Item = Reading> {
         let next = |terms: &Operands| Some(next_order(terms.clone())).filter(|next| *next != self.terms);
         std::iter::successors(Some(self.terms.clone()), next).map(|terms| Reading {
             swapped: terms != self.terms,
-            regrouped: self.regrouped || terms[2..] != self.terms[2..],
+            regrouped: self.regrouped,
             terms,
             inner: self.inner.clone(),
         })

@@ -33,7 +33,9 @@ impl Interpreter {
     }
 
     pub fn run(&self, library: &Library, direction: usize, graph: &Matcher, root: Node) -> Option<()> {
-        let rewrite = &self.program.rewrites[direction];
+        // The rewrites of compiled rules may have been left out.
+        let skipped = self.program.catalog.directions.len() - self.program.rewrites.len();
+        let rewrite = &self.program.rewrites[direction - skipped];
         let mut walk = Walk { frame: self.frame(library, &rewrite.body), graph, watcher: None };
         walk.steps(&rewrite.plan.steps, &Bound::root(root), &mut |walk, bound| {
             let value = walk.frame.body(&rewrite.body)?;

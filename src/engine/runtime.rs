@@ -17,6 +17,8 @@ pub struct Code {
     pub matchers: &'static [Match],
     /// Each `extern fn` outside the prelude.
     pub natives: &'static [(&'static str, Native)],
+    /// How many functions the catalog's program has.
+    pub functions: usize,
 }
 
 #[inline]

@@ -3,6 +3,7 @@
 use std::fmt::Write;
 use std::fs;
 
+use itertools::Itertools;
 use tempfile::TempDir;
 
 use crate::command::{command, run, succeeds};
@@ -193,4 +194,32 @@ fn a_long_chain_is_explained_without_recursion() {
     let output = desk.run("explain a.mlir --rules t --egraph a.svg", 0);
     assert!(output.contains(&format!("and {} more", OPS.div_ceil(3) - 3)), "{output}");
     assert!(desk.read("a.svg").len() < 200_000);
+}
+
+#[test]
+fn swapping_and_regrouping_are_named_only_where_a_match_needs_them() {
+    let rules = "op t.add(a, b): elementwise; op t.neg(x): elementwise;
+        rule swap: t.add(a, b) <=> t.add(b, a);
+        bounded rule regroup: t.add(t.add(a, b), c) <=> t.add(a, t.add(b, c));
+        rule cancel: t.add(x, y, t.neg(y)) ==> x;";
+    for (inner, outer, expected) in [
+        ("%x, %y", "%0, %n", "cancel"),
+        ("%x, %y", "%n, %0", "cancel swap"),
+        ("%y, %x", "%0, %n", "cancel swap"),
+        ("%y, %n", "%x, %0", "cancel regroup"),
+        ("%x, %n", "%0, %y", "cancel regroup swap"),
+        ("%x, %x", "%0, %n", ""),
+    ] {
+        let source = format!(
+            r#"func.func @f(%x: i32, %y: i32) -> i32 {{
+              %n = "t.neg"(%y) : (i32) -> i32
+              %0 = "t.add"({inner}) : (i32, i32) -> i32
+              %1 = "t.add"({outer}) : (i32, i32) -> i32
+              return %1 : i32 }}"#
+        );
+        let output =
+            Desk::with(&[("t/t.rules", rules), ("a.mlir", &source)]).run("explain a.mlir --rules t", 0);
+        let named = output.lines().filter_map(|line| line.strip_prefix("t.")?.split(' ').next());
+        assert_eq!(named.sorted().join(" "), expected, "{source}");
+    }
 }

@@ -11,6 +11,8 @@ mod rule;
 mod scope;
 mod sizes;
 
+use crate::catalog::Catalog;
+use crate::program::Function;
 use crate::syntax::{self, ast};
 use crate::{Diagnostic, Errors, Program, SourceFile, Span};
 use names::{Package, PackageId};
@@ -22,6 +24,18 @@ const PRELUDE: &str = include_str!("../prelude.rules");
 /// A layer may import the folders of earlier ones by name, and is numbered after them. So the ops, functions
 /// and rules of the built-in layer have the same ids whatever follows it.
 pub fn compile(layers: Vec<Vec<SourceFile>>) -> Result<Program, Errors> {
+    check(layers, None)
+}
+
+/// Checks a layer without reading the earlier ones, of which it takes the catalog and the number of functions.
+///
+/// Everything gets the id that [`compile`] gives it. But the earlier layers have no rewrites, files or places, and
+/// their functions are blank. `None` if the layer imports one of them, or has an error.
+pub fn compile_after(earlier: &Catalog, functions: usize, layer: Vec<SourceFile>) -> Option<Program> {
+    check(vec![layer], Some((earlier, functions))).ok()
+}
+
+fn check(layers: Vec<Vec<SourceFile>>, skipped: Option<(&Catalog, usize)>) -> Result<Program, Errors> {
     let mut errors = Vec::new();
     let (mut files, mut first_new_file) = (Vec::new(), 0);
     let mut parsed: Vec<Vec<(usize, Vec<ast::Item>)>> = Vec::new();
@@ -34,7 +48,12 @@ pub fn compile(layers: Vec<Vec<SourceFile>>) -> Result<Program, Errors> {
 
     let program = Program { files, first_new_file, ..Program::default() };
     let mut checker = Checker { program, errors, packages: Vec::new(), broken: Vec::new(), calls_end: true };
-    for layer in &parsed {
+    checker.layer(&parsed[0]);
+    if let Some((catalog, functions)) = skipped {
+        checker.program.catalog.clone_from(catalog);
+        checker.program.functions.resize_with(functions, Function::default);
+    }
+    for layer in &parsed[1..] {
         checker.layer(layer);
     }
     checker.program.layers.remove(0);

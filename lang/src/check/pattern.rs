@@ -158,7 +158,7 @@ impl Scope<'_, '_> {
 
         let mut taken = Vec::new();
         for &id in &pattern.ops {
-            let op = self.op(id).clone();
+            let op = &self.checker.program.catalog.ops[id as usize];
             let unnamed =
                 op.attributes.iter().filter(|a| pattern.attributes.iter().all(|(name, _)| *name != a.name));
             for attribute in unnamed {

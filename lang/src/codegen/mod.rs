@@ -68,6 +68,7 @@ pub fn generate(program: &Program) -> Result<String, syn::Error> {
             }
         });
 
+    let function_count = Literal::usize_unsuffixed(program.functions.len());
     let file = quote! {
         use runtime::{Code, Item, Library, Matcher, Node, Value, builtins, operators, require};
 
@@ -75,6 +76,7 @@ pub fn generate(program: &Program) -> Result<String, syn::Error> {
             clauses: &[#(#clauses),*],
             matchers: &[#(#matcher_names),*],
             natives: &[#(#natives),*],
+            functions: #function_count,
         };
 
         #(#op_ids)*
