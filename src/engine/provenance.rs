@@ -207,7 +207,21 @@ impl<'p> Proof<'p> {
     fn need_node(&mut self, node: Id) {
         let info = self.graph.info(node);
         let is_made = info.original.is_none() && !matches!(self.graph.node(node).label, Label::Constant(_));
-        self.need(info.site.firing.filter(|_| is_made));
+        let Some(firing) = info.site.firing.filter(|_| is_made) else { return };
+        self.need(Some(firing));
+        self.graph.node(node).operands.iter().for_each(|&operand| self.trace_to_match(firing, operand));
+    }
+
+    /// A replacement names a matched operand by the leader of its class, and so rests on why the two are equal.
+    fn trace_to_match(&mut self, firing: u32, named: Id) {
+        let graph = self.graph;
+        let matched = graph.provenance.matched(firing).iter().rev();
+        let mut operands = matched.flat_map(|node| graph.node(node.id).operands.iter().copied());
+        if graph.info(named).site.firing != Some(firing) && !operands.clone().any(|operand| operand == named)
+        {
+            let source = operands.find(|&operand| graph.egraph.find(operand) == graph.egraph.find(named));
+            self.equalities.extend(source.map(|source| (source, named)));
+        }
     }
 
     fn need(&mut self, firing: Option<u32>) {
@@ -261,7 +275,9 @@ impl<'p> Proof<'p> {
             if self.explained.insert(union) {
                 let (one, other, firing) = self.graph.provenance.unions[union];
                 self.need(firing);
-                if firing.is_none() {
+                if let Some(firing) = firing {
+                    self.trace_to_match(firing, other);
+                } else {
                     let operands = |node| self.graph.node(node).operands.iter().copied();
                     let pairs = itertools::iproduct!(operands(one), operands(other));
                     self.equalities.extend(

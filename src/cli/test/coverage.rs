@@ -1,7 +1,6 @@
 //! Which rules have cases.
 
 use std::collections::BTreeSet;
-use std::path::Path;
 
 use isomer_lang::catalog::Rule;
 
@@ -39,15 +38,16 @@ impl Coverage {
         rules.into_iter().filter_map(gap).collect()
     }
 
-    /// The loaded rules or, without any, the compiled ones. Once cases name some of them, only their neighbours.
+    /// The loaded rules or, without any, those of the last build. Once cases name some of them, only their neighbours.
     pub(super) fn rules_under_test<'l>(&self, library: &'l Library, by_folder: bool) -> Vec<&'l Rule> {
-        let loaded = library.loaded_rules();
-        let places = if loaded.is_empty() { 0..loaded.start } else { loaded };
+        let places = library.own_rules();
         let mut rules: Vec<&Rule> = places
             .filter(|&rule| library.is_enabled(rule))
             .map(|rule| &library.catalog().rules[rule])
             .collect();
-        let home = |rule: &'l Rule| Path::new(&rule.file).ancestors().nth(usize::from(by_folder));
+        let home = |rule: &'l Rule| {
+            if by_folder { rule.name.rsplit_once('.').map_or("", |(folder, _)| folder) } else { &rule.file }
+        };
         let is_named =
             |rule: &&Rule| self.fires.contains(&rule.name) || self.never_fires.contains(&rule.name);
         let homes: BTreeSet<_> = rules.iter().copied().filter(is_named).map(home).collect();

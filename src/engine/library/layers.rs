@@ -31,6 +31,8 @@ pub struct Compiled {
     layers: Vec<Sources>,
     /// The catalog of them all, and their number of functions.
     summary: Option<(&'static Catalog, usize)>,
+    /// Where the rules of the last one start.
+    first_own_rule: usize,
 }
 
 impl Library {
@@ -89,6 +91,12 @@ impl Library {
         Ok(library)
     }
 
+    /// The places in the catalog of the loaded rules or, without any, of those that the last build added.
+    pub(crate) fn own_rules(&self) -> std::ops::Range<usize> {
+        let loaded = self.loaded_rules();
+        if loaded.is_empty() { self.shared.compiled.first_own_rule..loaded.start } else { loaded }
+    }
+
     /// The checked source of every rule, if some were loaded.
     pub fn program(&self) -> Option<&Program> {
         self.interpreter().map(|interpreter| &interpreter.program)
@@ -120,6 +128,7 @@ impl Compiled {
         self.matchers.extend(code.matchers);
         self.natives.extend(code.natives);
         self.layers.push(sources);
+        self.first_own_rule = self.summary.map_or(0, |(earlier, _)| earlier.rules.len());
         self.summary = Some((catalog, code.functions));
         Library::new(Cow::Borrowed(catalog), self, None)
     }
