@@ -285,3 +285,15 @@ func.func @do_not_transpose_before_reshaped_product(%x: tensor<4x2xf32>, %y: ten
   %2 = "tfl.transpose"(%1, %c1) : (tensor<2x2x3xf32>, tensor<3xi32>) -> tensor<3x2x2xf32>
   return %2 : tensor<3x2x2xf32>
 }
+
+// -----
+// With adj_x the sum runs over the rows that the reshapes regroup.
+// never-fires: matmul_before_reshape, regroup_rows_first
+func.func @do_not_regroup_adjoint_rows(%x: tensor<2x2x2x2xf32>, %y: tensor<2x2xf32>) -> tensor<2x4x2xf32> {
+  %c0 = arith.constant dense<[4, 2, 2]> : tensor<3xi32>
+  %0 = "tfl.reshape"(%x, %c0) : (tensor<2x2x2x2xf32>, tensor<3xi32>) -> tensor<4x2x2xf32>
+  %1 = "tfl.batch_matmul"(%0, %y) {adj_x = true, adj_y = false} : (tensor<4x2x2xf32>, tensor<2x2xf32>) -> tensor<4x2x2xf32>
+  %c1 = arith.constant dense<[2, 4, 2]> : tensor<3xi32>
+  %2 = "tfl.reshape"(%1, %c1) : (tensor<4x2x2xf32>, tensor<3xi32>) -> tensor<2x4x2xf32>
+  return %2 : tensor<2x4x2xf32>
+}
