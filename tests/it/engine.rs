@@ -158,3 +158,24 @@ fn a_rule_that_drops_an_operand_does_not_use_a_value_too_early() {
     );
     assert!(result.contains("toy.slow") && !result.contains("toy.fast"), "{result}");
 }
+
+#[test]
+fn every_rule_of_a_chain_is_reported() {
+    let rules = "import arith;
+                 rule first: arith.addi(x, splat(0)) ==> x;
+                 rule second: arith.muli(x, splat(1)) ==> x;";
+    let optimizer = Optimizer { explain: true, ..with_rules(rules) };
+    let (_, report) = optimize_with(
+        &optimizer,
+        "func.func @main(%x: i32) -> i32 {
+           %zero = arith.constant 0 : i32
+           %one = arith.constant 1 : i32
+           %0 = arith.addi %x, %zero : i32
+           %1 = arith.muli %0, %one : i32
+           return %1 : i32
+         }",
+    );
+    let rules = report.tally.contributions.iter().filter_map(|step| step.rule);
+    let names: Vec<&str> = rules.map(|rule| optimizer.library.catalog().rules[rule].name.as_str()).collect();
+    assert_eq!(names, ["toy.first", "toy.second"]);
+}
