@@ -101,6 +101,8 @@ pub struct Op {
     pub precision: Option<FunctionId>,
     /// Whether its result tells if an operand is NaN or infinite, from its attributes alone.
     pub inspects: Option<FunctionId>,
+    /// The places of the operands that it updates, each of which needs an op of its own.
+    pub state: Vec<usize>,
     /// Its assembly format.
     pub format: Option<Format>,
 }

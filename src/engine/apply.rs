@@ -38,7 +38,8 @@ impl Graph<'_> {
         let firing = self.provenance.record(Some(proposal.rule), &proposal.matched);
         if self.rules.traces {
             let operands = proposal.matched.iter().flat_map(|node| &self.node(node.id).operands);
-            let renamed = operands.map(|&operand| (operand, self.egraph.find(operand))).filter(|(a, b)| a != b);
+            let renamed =
+                operands.map(|&operand| (operand, self.egraph.find(operand))).filter(|(a, b)| a != b);
             self.provenance.renamed.insert(firing, renamed.collect());
         }
         let mut heads = proposal.matched.iter().map(|node| vet::head(self, node.id));

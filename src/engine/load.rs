@@ -157,6 +157,7 @@ impl Loader<'_, '_> {
             (false, 1..) => Type::new(TypeKind::Tuple(types.collect())),
             _ => return None,
         };
+        (!self.uses.state.contains(&source)).then_some(())?;
         let is_inspected = self.uses.inspected.contains(&source);
         let spelling =
             (!declaration.constant).then_some((op.name, [&op.properties, &op.attributes], ty, is_inspected));

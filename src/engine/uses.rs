@@ -18,6 +18,8 @@ pub struct Uses {
     pub escapes: Vec<bool>,
     /// The float ops whose NaNs and infinities the program may be testing for.
     pub inspected: FxHashSet<OpId>,
+    /// The ops whose result another op updates in place.
+    pub state: FxHashSet<OpId>,
 }
 
 impl Uses {
@@ -46,6 +48,8 @@ impl Uses {
                 }
             }
             let declaration = library.declaration(op.name);
+            let updated = declaration.iter().flat_map(|declaration| &declaration.state);
+            self.state.extend(updated.filter_map(|&place| module.defining_op(*op.operands.get(place)?)));
             let inspects = declaration.and_then(|declaration| {
                 library.call(declaration.inspects?, &attributes::read(declaration, op)?.0)
             });

@@ -146,7 +146,7 @@ impl Tensor {
             return self.is_finite();
         };
         let whole_numbers_end = 1.0 / format.epsilon();
-        let limit = (whole_numbers_end / 128.0).max((whole_numbers_end / 2.0).min(512.0));
+        let limit = (whole_numbers_end / 1024.0).max((whole_numbers_end / 2.0).min(512.0));
         self.magnitudes().is_some_and(|magnitudes| magnitudes.greatest < limit)
     }
 

@@ -102,6 +102,7 @@ impl<'a> Checker<'a> {
             "isolated" => &mut op.isolated,
             "sealed" => &mut op.sealed,
             "constant_last" => &mut op.constant_last,
+            "state" => return op.state = self.places(clause),
             "regions" => return op.regions = self.ports(clause),
             "successors" => return op.successors = self.ports(clause),
             "pure" | "means" => return op.pure = true,
@@ -160,6 +161,21 @@ impl<'a> Checker<'a> {
         }
         self.error(clause.name.span, format!("`{}` takes a string", clause.name.text));
         None
+    }
+
+    fn places(&mut self, clause: &Clause) -> Vec<usize> {
+        let place =
+            |item: &Literal| if let Literal::Int(place) = *item { usize::try_from(place).ok() } else { None };
+        if let Some(Literal::List(items)) = clause.value.as_ref().and_then(ast::Expr::as_literal)
+            && let Some(places) = items.iter().map(place).collect()
+        {
+            return places;
+        }
+        self.error(
+            clause.name.span,
+            format!("`{}` takes a list of places, such as `[0, 1]`", clause.name.text),
+        );
+        Vec::new()
     }
 
     fn attribute(&mut self, source: &ast::Attribute) -> Attribute {

@@ -7,16 +7,17 @@ use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
 use super::{Replacements, schedule};
-use crate::engine::RuleIndex;
+use crate::engine::{RuleIndex, Uses};
 use crate::ir::{BlockId, Dominance, Module, Op, OpId, Type, ValueId};
 
-pub fn merge(module: &Module, unit: OpId, rules: &RuleIndex, replaced: &mut Replacements) {
-    Merger { module, rules, replaced, seen: HashTable::new(), scope: Vec::new() }.regions(unit);
+pub fn merge(module: &Module, unit: OpId, rules: &RuleIndex, uses: &Uses, replaced: &mut Replacements) {
+    Merger { module, rules, uses, replaced, seen: HashTable::new(), scope: Vec::new() }.regions(unit);
 }
 
 struct Merger<'m> {
     module: &'m Module,
     rules: &'m RuleIndex<'m>,
+    uses: &'m Uses,
     replaced: &'m mut Replacements,
     /// Each op with its hash.
     seen: HashTable<(u32, OpId)>,
@@ -64,9 +65,9 @@ impl<'m> Merger<'m> {
                 return self.regions(id);
             }
             // An unknown op may be isolated, so nothing in it starts to use an outer value.
-            return merge(module, id, self.rules, self.replaced);
+            return merge(module, id, self.rules, self.uses, self.replaced);
         }
-        if !op.regions().is_empty() || !self.rules.library().is_pure(op) {
+        if !op.regions().is_empty() || self.uses.state.contains(&id) || !self.rules.library().is_pure(op) {
             return;
         }
         // A constant costs nothing where it is, and some targets cannot capture one from another block.

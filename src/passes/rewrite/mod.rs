@@ -59,6 +59,7 @@ impl Rewrite<'_> {
         let library = self.rules.library();
         let mut blocks = schedule::blocks(self.module, unit, library);
         if blocks.len() > 1 {
+            self.uses.count(self.module, unit, library);
             self.merge_common(unit);
         }
         dead::erase(self.module, unit, &blocks, library, &mut self.uses);
@@ -77,7 +78,7 @@ impl Rewrite<'_> {
     }
 
     fn merge_common(&mut self, unit: OpId) {
-        common::merge(self.module, unit, self.rules, &mut self.replaced);
+        common::merge(self.module, unit, self.rules, &self.uses, &mut self.replaced);
         self.replaced.update(self.module, unit);
     }
 
