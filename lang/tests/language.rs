@@ -113,7 +113,10 @@ fn damaged_files_never_panic() {
         let place = below(damaged.len());
         damaged[place] = donor.get(below(donor.len() + 2)).cloned().unwrap_or_default();
         match compile_case(&damaged.concat()) {
-            Ok(program) => compiled += 1 + lint(&program).iter().map(|it| it.render(&program.files)).count(),
+            Ok(program) => {
+                compiled += 1;
+                assert!(lint(&program).iter().all(|it| it.render(&program.files).contains("-->")));
+            }
             Err(errors) => assert!(errors.to_string().contains("-->")),
         }
     }

@@ -36,12 +36,6 @@ struct Builder<'p> {
 impl Graph<'_> {
     pub fn apply(&mut self, proposal: &Proposal, is_fresh: bool) {
         let firing = self.provenance.record(Some(proposal.rule), &proposal.matched);
-        if self.rules.traces {
-            let operands = proposal.matched.iter().flat_map(|node| &self.node(node.id).operands);
-            let renamed =
-                operands.map(|&operand| (operand, self.egraph.find(operand))).filter(|(a, b)| a != b);
-            self.provenance.renamed.insert(firing, renamed.collect());
-        }
         let mut heads = proposal.matched.iter().map(|node| vet::head(self, node.id));
         let Some((head, info)) = heads.find(|(head, _)| head.op != RESULT) else { return };
         let site = Site {
@@ -178,10 +172,8 @@ impl Graph<'_> {
         // Runtimes that round as they please also differ in how they overflow.
         let is_loose = declaration.folds.is_none()
             && self.library.dialect(*op).is_some_and(|dialect| dialect.precision != Precision::Exact);
-        let is_sound = |tensor: &Tensor| {
-            !tensor.is_poison() && !(is_loose && tensor.is_suspect() && !tensor.is_finite())
-        };
-        folded.iter().all(is_sound).then_some(folded)
+        let overflowed = |tensor: &Tensor| is_loose && tensor.is_suspect() && !tensor.is_finite();
+        (!folded.iter().any(|tensor| tensor.is_poison() || overflowed(tensor))).then_some(folded)
     }
 
     /// Adds the node that picks one result of `op`.

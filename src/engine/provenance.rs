@@ -23,8 +23,6 @@ const MAX_ANCESTORS: usize = 32;
 pub struct Provenance {
     firings: Vec<Firing>,
     matched: Vec<Matched>,
-    /// By firing, when tracing: each operand that it matched under another node's name, and that node.
-    pub renamed: FxHashMap<u32, Vec<(Id, Id)>>,
     /// Each merge of two classes, by the nodes that it made equal and the firing; without one it is a congruence.
     pub unions: Vec<(Id, Id, Option<u32>)>,
 }
@@ -246,7 +244,6 @@ impl<'p> Proof<'p> {
     fn explore(&mut self, firing: u32) {
         let graph = self.graph;
         let matched = graph.provenance.matched(firing);
-        self.equalities.extend(graph.provenance.renamed.get(&firing).into_iter().flatten());
         for node in matched {
             self.need_node(node.id);
             for &operand in &graph.node(node.id).operands {

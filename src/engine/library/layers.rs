@@ -70,14 +70,12 @@ impl Library {
 
         let natives: Vec<_> =
             program.functions.iter().map(|function| compiled.native(function, natives)).collect();
-        let unbound = program.functions.iter().zip(&natives).filter_map(|(function, native)| {
-            (function.body.is_none() && native.is_none() && !function.is_builtin()).then(|| {
-                Diagnostic::error(
-                    function.span,
-                    format!("no Rust function stands behind `{}`", function.name),
-                )
+        let lacks_code = |(function, native): &(&Function, &Option<_>)| {
+            function.body.is_none() && native.is_none() && !function.is_builtin()
+        };
+        let unbound = program.functions.iter().zip(&natives).filter(lacks_code).map(|(function, _)| {
+            Diagnostic::error(function.span, format!("no Rust function stands behind `{}`", function.name))
                 .help("rules with an `extern fn` are compiled by a crate that defines it")
-            })
         });
         let diagnostics: Vec<Diagnostic> = unbound.collect();
         if !diagnostics.is_empty() {

@@ -232,7 +232,8 @@ impl Path<'_, '_> {
         }
         let name = function.name.as_str();
         let read = if name == "full" { &arguments[..1] } else { arguments };
-        let is_known = !read.iter().any(|value| self.is_symbolic(value)) && !(self.is_real && name == "sqrt");
+        let is_known =
+            !(read.iter().any(|value| self.is_symbolic(value)) || (self.is_real && name == "sqrt"));
         match function.is_builtin() {
             is_builtin if is_known || (is_builtin && OF_TYPES.split(' ').any(|known| known == name)) => {
                 self.subject.library.call(id, arguments)
