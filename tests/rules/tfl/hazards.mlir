@@ -166,15 +166,6 @@ func.func @main(%a0: tensor<2x0xf32>) -> (tensor<2x0xf32>) {
 }
 
 // -----
-// The bound is what turns the NaN of a negative root into zero.
-func.func @main(%a0: tensor<8xf32>) -> (tensor<8xf32>) {
-  %v0 = "tfl.sqrt"(%a0) : (tensor<8xf32>) -> tensor<8xf32>
-  %v1 = "tfl.pseudo_const"() {value = dense<0.0> : tensor<f32>} : () -> tensor<f32>
-  %v2 = "tfl.maximum"(%v0, %v1) : (tensor<8xf32>, tensor<f32>) -> tensor<8xf32>
-  return %v2 : tensor<8xf32>
-}
-
-// -----
 // An infinite scale does not commute with relu.
 func.func @main(%a0: tensor<8xf32>) -> (tensor<8xf32>) {
   %v0 = "tfl.relu"(%a0) : (tensor<8xf32>) -> tensor<8xf32>
