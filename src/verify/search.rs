@@ -17,7 +17,7 @@ use crate::ir::Type;
 const DRAFTS_PER_INSTANCE: usize = 30;
 const SCARCE: usize = 10;
 const DRAFTS_WHILE_SCARCE: usize = 40_000;
-const DRAFTS_FOR_THE_FIRST: usize = 400_000;
+const BUDGETS_FOR_THE_FIRST: usize = 60;
 /// Each member of a family should be in one of this many instances, however hard it is to use.
 const SHARE_OF_A_MEMBER: usize = 12;
 /// How many drafts without progress end a climb from nothing, and one from an instance.
@@ -85,7 +85,7 @@ impl Search<'_> {
         let (found, budget) = (self.findings.agreed.len(), wanted * DRAFTS_PER_INSTANCE);
         let limit = match found {
             _ if self.findings.meaningless.is_some() => budget,
-            0 => DRAFTS_FOR_THE_FIRST,
+            0 => DRAFTS_WHILE_SCARCE.max(budget * BUDGETS_FOR_THE_FIRST),
             1..SCARCE => DRAFTS_WHILE_SCARCE,
             _ => budget,
         };

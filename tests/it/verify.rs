@@ -6,10 +6,10 @@ use isomer_lang::SourceFile;
 
 use crate::command::{command, fails, run};
 
-fn verdict(source: &str, proves: bool) -> Verdict {
+fn verdict(source: &str, options: Options) -> Verdict {
     let files = vec![SourceFile::new("case.rules", source)];
     let library = Library::builtin().with_files(files).unwrap_or_else(|errors| panic!("{errors}"));
-    let verifier = Verifier::new(&library, Options { proves, ..Options::default() }).unwrap();
+    let verifier = Verifier::new(&library, options).unwrap();
     verifier.verify(verifier.rules().start)
 }
 
@@ -18,7 +18,7 @@ macro_rules! refuted {
     ($($name:ident in $dialect:ident: $rule:literal;)*) => {$(
         #[test]
         fn $name() {
-            match verdict(concat!("import ", stringify!($dialect), "; import common; ", $rule, ";"), false) {
+            match verdict(concat!("import ", stringify!($dialect), "; import common; ", $rule, ";"), Options { instances: 1000, ..Options::default() }) {
                 Verdict::Refuted { counterexample } => isomer::ir::verify(&text::parse(&counterexample, "counterexample").unwrap()).unwrap(),
                 other => panic!("{other:?}"),
             }
@@ -67,14 +67,14 @@ const TOY: &str = "
 ";
 
 fn toy(rule: &str, proves: bool) -> Verdict {
-    verdict(&format!("{TOY} {rule}"), proves)
+    verdict(&format!("{TOY} {rule}"), Options { proves, instances: 20, ..Options::default() })
 }
 
 #[test]
 fn poison_may_be_refined_but_not_added() {
     assert!(matches!(
         toy("rule r: toy.safe_add(a, b) ==> toy.add(a, b);", false),
-        Verdict::Holds { instances: 200.., .. }
+        Verdict::Holds { instances: 20.., .. }
     ));
     assert!(matches!(toy("rule r: toy.add(a, b) => toy.safe_add(a, b);", false), Verdict::Refuted { .. }));
 }

@@ -33,7 +33,7 @@ impl Drafter<'_> {
     /// Changes an instance into what may be another.
     pub fn vary(&mut self, used: &[Site]) {
         let rng = &mut self.rng;
-        match rng.u32(..10) {
+        match rng.u32(..13) {
             0 => {
                 let (from, to) = (
                     self.others.first().map_or(self.element, |first| first.ty().element()),
@@ -41,7 +41,13 @@ impl Drafter<'_> {
                 );
                 replace_everywhere(&mut self.genes, &from.into(), &to.into());
             }
-            1 => replace_everywhere(&mut self.genes, &rng.i64(2..5).into(), &shapes::extent(rng).into()),
+            1 => replace_everywhere(&mut self.genes, &rng.i64(1..5).into(), &shapes::extent(rng).into()),
+            // Where all extents are equal, the wrong axis fits as well as the right one.
+            3 => {
+                let extent = rng.i64(2..4).into();
+                (2..9).for_each(|from: i64| replace_everywhere(&mut self.genes, &from.into(), &extent));
+            }
+            4 | 5 => self.turn_one(used),
             2 => {
                 let axes = if chance(rng, 10) { UNRANKED } else { *pick(rng, &[1, 1, 2, 3, 0x7f]) };
                 for gene in self.genes.values_mut().filter(|gene| matches!(gene, Gene::Hidden(_))) {
@@ -49,6 +55,27 @@ impl Drafter<'_> {
                 }
             }
             _ => (0..*pick(rng, &[1, 1, 2, 3])).for_each(|_| self.change_one(used, 20)),
+        }
+    }
+
+    /// Lays the elements of some data along other axes.
+    fn turn_one(&mut self, sites: &[Site]) {
+        let data: Vec<&Site> =
+            sites.iter().filter(|site| matches!(self.genes.get(*site), Some(Gene::Data(_)))).collect();
+        if data.is_empty() {
+            return;
+        }
+        let (rng, genes) = (&mut self.rng, &mut self.genes);
+        let gene = &mut genes[*pick(rng, &data)];
+        let mut extents = gene.numbers().unwrap_or_default();
+        if extents.len() < 2 || rng.bool() {
+            extents.extend(std::iter::repeat_n(1, 1 + below(rng, 2)));
+        } else {
+            let (place, last) = (below(rng, extents.len() - 1), extents.len() - 1);
+            extents.swap(place, last);
+        }
+        if let Some(turned) = gene.with_numbers(&extents) {
+            *gene = turned;
         }
     }
 
