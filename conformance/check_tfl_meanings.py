@@ -1,6 +1,6 @@
 """Runs each tfl op that has a `means` clause in LiteRT's builtin kernels, and compares with our evaluator.
 
-The programs and our results come from `isomer verify --show`, through a rule that does nothing but hold the op.
+The programs and our results come from `isomer verify --show`, through a rule that only holds the op.
 """
 
 import json
@@ -26,15 +26,18 @@ op probe.keep(x): type type_of(x), means x;
 """
 DECLARATION = re.compile(r"^op tfl\.(\w+)\(([^;]*?)[:\n][^;]*;", re.MULTILINE)
 EXAMPLE = re.compile(r"(  func\.func @after.*?\n  \}\n)\}\n(.*?)// @before gives (.*?)\n", re.DOTALL)
-# LiteRT has no scalars, vectors or empty tensors to speak of. Its quantized kernels round as they please, and it
-# clamps infinities.
-UNFIT = re.compile(r"(-> |%arg\d+: )[iufb]|vector<|[<x]0x|[*?]x|quant\.|index>|NaN|inf\b|poison|e-?[123]\d|0x[7F]F")
+# LiteRT has no scalars, vectors or empty tensors to speak of. Its quantized kernels round as they please,
+# and it clamps infinities.
+UNFIT = re.compile(
+    r"(-> |%arg\d+: )[iufb]|vector<|[<x]0x|[*?]x|quant\.|index>|NaN|inf\b|poison|e-?[123]\d|0x[7F]F"
+)
 # What LiteRT's verifier demands of the operands `xs` or the result `y`, and its kernels take for granted.
 DEMANDS = {
     "reshape": "rank(xs[1]) == 1 && element(xs[1]) == i32",
     "transpose": "rank(xs[1]) == 1 && element(xs[1]) == i32",
     "strided_slice": "all([type_of(x) == tensor_type([rank(xs[0])], i32) for x in xs[1..]])",
-    "scatter_nd": "element(xs[0]) == i32 && type_of(xs[2]) == tensor_type([rank(y)], i32) && element(y) == f32",
+    "scatter_nd": "element(xs[0]) == i32 && type_of(xs[2]) == tensor_type([rank(y)], i32)"
+    " && element(y) == f32",
     "transpose_conv": "type_of(xs[0]) == tensor_type([4], i32) && element(y) == f32 && rank(xs[3]) == 1",
     "conv_3d": "element(y) == f32 && rank(xs[2]) == 1",
     "rank": "type_of(y) == tensor_type([], i32)",
@@ -102,7 +105,9 @@ def main() -> int:
         command = [ISOMER, "verify", "probes.rules", "--only", "probes.rules", "--no-proofs"]
         command += ["--instances", str(TRIES * 2), "--show", str(TRIES)]
         done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
-    sections = dict(re.findall(r"^(?:\w+\.)?(\w+)_: (.*?)(?=^[\w.]+_: |\Z)", done.stdout, re.DOTALL | re.MULTILINE))
+    sections = dict(
+        re.findall(r"^(?:\w+\.)?(\w+)_: (.*?)(?=^[\w.]+_: |\Z)", done.stdout, re.DOTALL | re.MULTILINE)
+    )
     failed, total = done.returncode != 0, Counter[str]()
     print(done.stderr, end="")
     for op in rules:
@@ -117,7 +122,7 @@ def main() -> int:
             print(f"tfl.{op}: no program was compared")
             failed = True
         total += tally
-    print(f"{len(rules)} ops: {total['same']} programs agree, {total['different']} differ, LiteRT refuses {total['skipped']}")
+    print(f"{len(rules)} ops, programs: {dict(total)}")
     return int(failed or total["different"] > 0)
 
 

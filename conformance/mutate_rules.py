@@ -59,7 +59,9 @@ def mutants(rng: random.Random) -> Iterator[Mutant]:
                 other = float(number[0]) * 1.01 + (float(number[0]) == 0) if number[1] else int(number[0]) + 1
                 changes.append(("constant", *number.span(), str(other)))
             for op in OP.finditer(rule[0]):
-                if alike := [name for name, kind in kinds.items() if kind == kinds.get(op[0]) and name != op[0]]:
+                if alike := [
+                    name for name, kind in kinds.items() if kind == kinds.get(op[0]) and name != op[0]
+                ]:
                     changes.append(("op", *op.span(), rng.choice(alike)))
             if loose := re.search(r"\b(finite|rounding) ", rule[0][: rule.end(1) - rule.start()]):
                 changes.append(("class", *loose.span(), "finite " if loose[1] == "rounding" else ""))
@@ -77,9 +79,15 @@ def outcome(mutant: Mutant, folder: Path) -> str:
     (folder / mutant.file).write_text(source[: mutant.start] + mutant.instead + source[mutant.end :])
     report = verify(folder, "--only", mutant.rule)
     (folder / mutant.file).write_text(source)
-    if re.search(": FALSE|NOT EXERCISED", report) and "0 not exercised, 0 false" not in verify(folder, "--only", mutant.rule):
+    if re.search(": FALSE|NOT EXERCISED", report) and "0 not exercised, 0 false" not in verify(
+        folder, "--only", mutant.rule
+    ):
         return "fails anyway"
-    for sign, verdict in ((": FALSE", "refuted"), ("NOT EXERCISED", "not exercised"), ("tested on", "survived")):
+    for sign, verdict in (
+        (": FALSE", "refuted"),
+        ("NOT EXERCISED", "not exercised"),
+        ("tested on", "survived"),
+    ):
         if sign in report:
             return "proved" if verdict == "survived" and " 0 tested" in report else verdict
     return "invalid"
@@ -96,7 +104,9 @@ def main() -> None:
             verdict = outcome(mutant, Path(folder))
             tally[mutant.kind, verdict] += 1
             was = " ".join((ROOT / mutant.file).read_text()[mutant.start : mutant.end].split())
-            print(f"{verdict}: {mutant.file} {mutant.rule}: `{was}` -> `{mutant.instead.strip()}`", flush=True)
+            print(
+                f"{verdict}: {mutant.file} {mutant.rule}: `{was}` -> `{mutant.instead.strip()}`", flush=True
+            )
     print(f"{tally.total()} of {len(every)} mutants")
     for (kind, verdict), number in sorted(tally.items()):
         print(f"{kind:9}{verdict:14}{number:4}")

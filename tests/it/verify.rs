@@ -101,7 +101,8 @@ fn the_solver_proves_true_rules_and_finds_what_testing_misses() {
 
 fn rule_file(source: &str) -> tempfile::TempDir {
     let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join("case.rules"), source).unwrap();
+    std::fs::create_dir(folder.path().join("mine")).unwrap();
+    std::fs::write(folder.path().join("mine/case.rules"), source).unwrap();
     folder
 }
 
@@ -111,7 +112,7 @@ fn a_false_rule_fails_the_run_with_a_small_counterexample() {
         "import tfl;\nfinite rule fine: tfl.add(x, splat(0)) => x;\nrule wrong: tfl.add(x, splat(0.0)) => x;",
     );
     let output =
-        run(command(&["verify", "case.rules", "--no-proofs", "--instances", "50"]).current_dir(&folder), "");
+        run(command(&["verify", "mine", "--no-proofs", "--instances", "50"]).current_dir(&folder), "");
     assert_eq!(output.status.code(), Some(1));
     insta::assert_snapshot!(String::from_utf8(output.stdout).unwrap());
 }

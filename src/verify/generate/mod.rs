@@ -4,6 +4,8 @@
 //! the evaluation tells how near it came and which values it compared, and the search changes genes accordingly.
 
 mod draft;
+mod draft_leaf;
+mod draft_op;
 mod genes;
 mod mutate;
 mod nearness;

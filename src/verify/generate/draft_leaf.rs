@@ -1,0 +1,133 @@
+//! The arguments and constants of an instance.
+
+use isomer_lang::catalog::Count;
+use isomer_lang::program::PatternKind;
+
+use super::draft::{Drafter, FORM, LEAVES, Leaf, Miss, Parent};
+use super::genes::Gene;
+use super::node::{Node, hide};
+use super::numbers::below;
+use crate::eval::{Operand, Tensor, Value, builtins, operators};
+use crate::ir::{Type, TypeKind};
+
+/// The forms of a leaf that the pattern leaves open.
+const ARGUMENT: usize = 0;
+const CONSTANT: usize = 1;
+const ABSENT: usize = 2;
+/// From here on, it is an earlier leaf again.
+const REPEATED: usize = 3;
+
+impl Drafter<'_> {
+    fn is_index(&self, parent: &Parent, place: usize) -> bool {
+        let op = self.subject.library.op(parent.op);
+        let extra = parent.arity.saturating_sub(op.fixed_operands());
+        let copies = |port: usize| {
+            std::iter::repeat_n(port, if op.operands[port].count == Count::One { 1 } else { extra })
+        };
+        (0..op.operands.len())
+            .flat_map(copies)
+            .nth(place)
+            .is_some_and(|port| self.subject.words[parent.op as usize].indexes[port])
+    }
+
+    /// The data that stands before the next operand, and that stood after it last time.
+    pub(super) fn peers(&self, parent: &Parent) -> Vec<Tensor> {
+        let later = self
+            .attempts
+            .get(&parent.site)
+            .into_iter()
+            .flat_map(|last| last.operands.iter().enumerate().skip(parent.nodes.len() + 1));
+        let data =
+            parent.nodes.iter().enumerate().chain(later).filter(|(place, _)| !self.is_index(parent, *place));
+        data.filter_map(|(_, node)| node.contents.tensor().cloned()).collect()
+    }
+
+    pub(super) fn leaf(&mut self, kind: &PatternKind, parent: &mut Parent) -> Result<Option<Node>, Miss> {
+        let place = parent.nodes.len();
+        let is_index = self.is_index(parent, place);
+        let site = parent.site.at(LEAVES).at(place).at(is_index.into());
+        let first = self.used.len();
+        let may_lack = place > 1 && !self.subject.library.op(parent.op).elementwise;
+        let form = match kind {
+            PatternKind::Any => self.choice(site.at(FORM), |rng| match rng.u32(..100) {
+                0..15 if may_lack => ABSENT,
+                15..20 if !is_index => REPEATED + below(rng, 4),
+                draw if (draw > 85) != is_index => CONSTANT,
+                _ => ARGUMENT,
+            }),
+            _ => CONSTANT,
+        };
+        if let Some(earlier) = form
+            .checked_sub(REPEATED)
+            .and_then(|place| self.instance.leaves.get(place))
+            .filter(|earlier| earlier.varies && earlier.site != site)
+        {
+            let node = Node { value: earlier.operand.clone(), contents: earlier.contents.clone() };
+            self.instance.repeats_leaf = true;
+            parent.own.extend(&self.used[first..]);
+            return Ok(Some(node));
+        }
+        let form = if form >= REPEATED { ARGUMENT } else { form };
+        let peers = if self.genes.contains_key(&site) { Vec::new() } else { self.peers(parent) };
+        let gene = self.gene(site, &peers, parent.op, |rng, setting| {
+            if is_index { setting.indices(rng).map(Gene::Indices) } else { setting.data(rng).map(Gene::Data) }
+        });
+        parent.own.extend(&self.used[first..]);
+        let Some(Gene::Data(drawn) | Gene::Indices(drawn)) = gene else { return Ok(None) };
+        let Some(tensor) = self.constrain(kind, drawn)? else { return Ok(None) };
+        if let Some(Gene::Data(gene) | Gene::Indices(gene)) = self.genes.get_mut(&site) {
+            *gene = tensor.clone();
+        }
+        self.others.extend((!is_index).then(|| tensor.clone()));
+
+        let id = self
+            .instance
+            .leaves
+            .iter()
+            .position(|leaf| leaf.site == site)
+            .unwrap_or(self.instance.leaves.len());
+        let (ty, constant) = match form {
+            ARGUMENT if !is_index => (hide(tensor.ty(), self.hidden(site), site), None),
+            ABSENT => (Type::new(TypeKind::None), None),
+            _ => (tensor.ty(), (form == CONSTANT).then(|| tensor.clone())),
+        };
+        let value = Value::Operand(Operand { id: id as u32, ty, constant });
+        let contents = if form == ABSENT { value.clone() } else { tensor.into() };
+        if id == self.instance.leaves.len() {
+            let varies = form == ARGUMENT && !is_index;
+            self.instance.leaves.push(Leaf {
+                site,
+                operand: value.clone(),
+                contents: contents.clone(),
+                varies,
+            });
+        }
+        Ok(Some(Node { value, contents }))
+    }
+
+    /// The nearest thing to `drawn` that the pattern matches.
+    fn constrain(&mut self, kind: &PatternKind, drawn: Tensor) -> Result<Option<Tensor>, Miss> {
+        let fill = |number: &Value| builtins::full(number, &drawn.ty().into())?.tensor().cloned();
+        Ok(match kind {
+            PatternKind::Near(number) => fill(&self.evaluate(number)?),
+            PatternKind::Splat(element) => match self.fixed(Some(element))? {
+                Some(number) if drawn.is_splat_of(&number) => Some(drawn),
+                // Where either zero matches, both get their turn.
+                Some(zero @ Value::Int(0)) if self.rng.bool() => {
+                    fill(&zero).and_then(|zero| operators::neg(&zero.into())?.tensor().cloned())
+                }
+                Some(number) => fill(&number).filter(|filled| filled.is_splat_of(&number)),
+                None => {
+                    let first =
+                        drawn.to_bits().and_then(|bits| Tensor::from_bits(drawn.ty(), bits.first().copied()));
+                    let Some((splat, first)) = first.and_then(|first| Some((first.splat()?, first))) else {
+                        return Ok(None);
+                    };
+                    self.bind(Some(element), || splat.into());
+                    Some(first)
+                }
+            },
+            _ => Some(drawn),
+        })
+    }
+}
