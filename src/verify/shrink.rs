@@ -59,7 +59,12 @@ fn complexity(genes: &Genes) -> u64 {
                 + numbers
                 + if is_usual { 0 } else { 40 }
         }
-        _ => gene.numbers().unwrap_or_default().iter().map(|number| 1 + number.unsigned_abs()).sum(),
+        _ => gene
+            .numbers()
+            .unwrap_or_default()
+            .iter()
+            .map(|number| 1 + number.unsigned_abs().min(1 << 20))
+            .sum(),
     };
     genes.values().map(of_gene).sum()
 }

@@ -108,9 +108,7 @@ fn rule_file(source: &str) -> tempfile::TempDir {
 
 #[test]
 fn a_false_rule_fails_the_run_with_a_small_counterexample() {
-    let folder = rule_file(
-        "import tfl;\nfinite rule fine: tfl.add(x, splat(0)) => x;\nrule wrong: tfl.add(x, splat(0.0)) => x;",
-    );
+    let folder = rule_file("import tfl;\nrule wrong: tfl.add(x, splat(0.0)) => x;");
     let output =
         run(command(&["verify", "mine", "--no-proofs", "--instances", "50"]).current_dir(&folder), "");
     assert_eq!(output.status.code(), Some(1));

@@ -143,8 +143,8 @@ fn tweak(rng: &mut Rng, gene: &Gene, setting: &Setting) -> Option<Gene> {
     let (place, other) = (below(rng, count), below(rng, count));
     match rng.u32(..10) {
         0 => items.swap(place, other),
-        1..4 => items[place] += 1,
-        4..7 => items[place] -= 1,
+        1..4 => items[place] = items[place].saturating_add(1),
+        4..7 => items[place] = items[place].saturating_sub(1),
         7 => items[place] = rng.i64(0..2),
         _ => items[place] = shapes::extent(rng),
     }

@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use fastrand::Rng;
+use itertools::Itertools;
 
 use super::numbers::{below, chance, pick};
 use crate::ir::{FloatKind, Type, TypeKind};
@@ -105,7 +106,7 @@ pub fn indices(rng: &mut Rng, shape: &[i64], other: &[i64]) -> Vec<i64> {
     let each = |rng: &mut Rng, draw: fn(&mut Rng, i64) -> i64| {
         shape.iter().map(|&extent| draw(rng, extent)).collect()
     };
-    match rng.u32(..18) {
+    match rng.u32(..20) {
         0..3 => shuffled(rng, (0..rank as i64).collect()),
         3 => vec![axis(rng, rank)],
         4 => (0..rank as i64).filter(|_| rng.bool()).collect(),
@@ -119,6 +120,8 @@ pub fn indices(rng: &mut Rng, shape: &[i64], other: &[i64]) -> Vec<i64> {
             rng.bool().then(|| extent(rng)).into_iter().chain(widened).collect()
         }
         14 => other.to_vec(),
+        // Where the axes of `shape` go in the other.
+        16 | 17 => shuffled(rng, (0..other.len() as i64).collect()).into_iter().take(rank).sorted().collect(),
         15 if rank > 0 => {
             let whole = *pick(rng, shape);
             let part = rng.i64(0..=whole);
