@@ -151,6 +151,24 @@ impl<'a> Planner<'a> {
     }
 
     fn finish(mut self) -> Plan {
+        // A test against a fixed value often fails, and need not wait for the variables to be made.
+        let enumerated: Vec<VariableId> = self
+            .later
+            .iter()
+            .filter_map(
+                |(step, _)| if let Step::Enumerate(variable, _) = step { Some(*variable) } else { None },
+            )
+            .collect();
+        let is_fixed = |expr: &Expr| {
+            expr.descendants().all(
+                |part| !matches!(part.kind, ExprKind::Variable(variable) if !enumerated.contains(&variable)),
+            )
+        };
+        self.later.sort_by_key(|(step, _)| match step {
+            Step::Enumerate(..) => 0,
+            Step::Test(_, _, expr) if is_fixed(expr) => 1,
+            _ => 2,
+        });
         self.first.steps.append(&mut self.later);
         self.first
     }

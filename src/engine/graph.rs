@@ -23,7 +23,7 @@ use crate::ir::{self, DYNAMIC, Dictionary, Type, TypeKind, ValueId};
 pub struct Graph<'a> {
     pub rules: &'a RuleIndex<'a>,
     pub library: &'a Library,
-    pub egraph: EGraph<ENode, Merges>,
+    pub egraph: EGraph<ENode, Analyses>,
     /// By node id.
     pub nodes: Vec<NodeInfo>,
     pub heads: IndexMap<Head, HeadInfo, FxBuildHasher>,
@@ -138,11 +138,12 @@ pub enum Numbers {
     Other,
 }
 
-/// Lets egg merge facts, and notes what it merges by congruence.
+/// The analysis. egg keeps each class in a hash table, so its data is only a place in a table that needs no hashing.
 #[derive(Default)]
-pub struct Merges {
-    /// The facts of the node that is being added. Checking a replacement needs them earlier than egg does.
-    next: Option<Facts>,
+pub struct Analyses {
+    /// By canonical id. The facts of a node are pushed before egg sees it, since checking a replacement needs them.
+    facts: Vec<Facts>,
+    /// The pairs that egg has merged by congruence.
     pub congruent: RefCell<Vec<(Id, Id)>>,
 }
 
@@ -177,7 +178,12 @@ impl<'a> Graph<'a> {
     }
 
     pub fn facts(&self, class: Id) -> &Facts {
-        &self.egraph[class].data
+        &self.egraph.analysis.facts[usize::from(self.egraph.find(class))]
+    }
+
+    pub fn mark_shared(&mut self, class: Id) {
+        let class = self.egraph.find(class);
+        self.egraph.analysis.facts[usize::from(class)].shared = true;
     }
 
     pub fn head(&self, head: u32) -> (&Head, &HeadInfo) {
@@ -205,9 +211,9 @@ impl<'a> Graph<'a> {
 
     /// The class as rules see it.
     pub fn value(&self, class: Id) -> Value {
-        let class = &self.egraph[class];
-        let constant = class.data.constant.map(|constant| self.constant(constant).0.tensor.clone());
-        Value::Operand(Operand { id: usize::from(class.id) as u32, ty: class.data.known, constant })
+        let (id, facts) = (usize::from(self.egraph.find(class)) as u32, self.facts(class));
+        let constant = facts.constant.map(|constant| self.constant(constant).0.tensor.clone());
+        Value::Operand(Operand { id, ty: facts.known, constant })
     }
 
     pub fn intern_head(&mut self, head: Head) -> u32 {
@@ -309,10 +315,12 @@ impl<'a> Graph<'a> {
         info: NodeInfo,
     ) -> (Id, bool) {
         let next = Id::from(self.nodes.len());
-        self.egraph.analysis.next = Some(facts);
+        self.egraph.analysis.facts.push(facts);
         let id = self.egraph.add_uncanonical(ENode { label, operands, commutes, id: next });
         if id == next {
             self.nodes.push(info);
+        } else {
+            self.egraph.analysis.facts.pop();
         }
         (id, id == next)
     }
@@ -377,15 +385,17 @@ impl Numbers {
     }
 }
 
-impl Analysis<ENode> for Merges {
-    type Data = Facts;
+impl Analysis<ENode> for Analyses {
+    type Data = Id;
 
-    fn make(egraph: &mut EGraph<ENode, Self>, _: &ENode, id: Id) -> Facts {
-        egraph.analysis.next.take().unwrap_or_else(|| egraph[id].data.clone())
+    fn make(_: &mut EGraph<ENode, Self>, _: &ENode, id: Id) -> Id {
+        id
     }
 
     /// Reports no change: parents that could gain from one are matched again, and the next round infers anew.
-    fn merge(&mut self, to: &mut Facts, from: Facts) -> DidMerge {
+    fn merge(&mut self, to: &mut Id, from: Id) -> DidMerge {
+        let from = self.facts[usize::from(from)].clone();
+        let to = &mut self.facts[usize::from(*to)];
         to.known = shape::refine(to.known, from.known);
         to.constant = to.constant.or(from.constant);
         to.kinds |= from.kinds;

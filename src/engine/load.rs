@@ -118,7 +118,7 @@ impl Loader<'_, '_> {
             let is_shared = self.uses.counts[value.index()] > 1
                 || (!is_new && self.graph.info(node).original != Some(Original::Here(id)));
             if is_shared {
-                self.graph.egraph[result].data.shared = true;
+                self.graph.mark_shared(result);
             }
             if is_new && result != node {
                 self.graph.normalize(result);
@@ -280,7 +280,7 @@ impl Loader<'_, '_> {
         if let Some((node, true)) = node.filter(|&(node, _)| graph.facts(node).ty == graph.facts(given).ty) {
             let info = graph.info_mut(node);
             info.state = if info.state == State::Open { State::Outside } else { State::Dead };
-            graph.egraph[node].data.shared = true;
+            graph.mark_shared(node);
             graph.egraph.union(node, given);
             graph.provenance.unions.push((node, given, None));
         }

@@ -9,6 +9,7 @@ use smallvec::SmallVec;
 
 use super::chain::Chains;
 use super::graph::{ENode, Graph, Head, HeadInfo, Label, Original, State};
+use super::rule_index::kind_of;
 use super::vet::{self, Proposal, Refusal};
 use crate::eval::Value;
 
@@ -64,8 +65,10 @@ impl<'g> Matcher<'g> {
     /// Each of these ops in the class, in each order of its operands.
     #[inline]
     pub fn members<'a>(&'a self, class: Id, ops: &'a [OpId]) -> impl Iterator<Item = Node<'a>> {
-        let nodes = &self.graph.egraph[class].nodes;
-        let nodes = if self.charge(nodes.len()) { nodes.as_slice() } else { &[] };
+        let kinds = self.graph.facts(class).kinds;
+        let may_hold = ops.iter().any(|&op| kinds & kind_of(op) != 0);
+        let nodes: &[ENode] = if may_hold { &self.graph.egraph[class].nodes } else { &[] };
+        let nodes = if self.charge(1 + nodes.len()) { nodes } else { &[] };
         let is_wanted = |node: &&ENode| {
             matches!(node.label, Label::Op(op, _) if ops.contains(&op))
                 && self.graph.info(node.id).is_visible()

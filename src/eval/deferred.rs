@@ -111,7 +111,16 @@ impl Magnitudes {
         };
         match elements.ty().element().byte_width()? {
             4 => {
-                elements.bytes().as_chunks().0.iter().for_each(|&word| note(u32::from_le_bytes(word).into()))
+                // As 32-bit signed integers, which every vector unit can compare.
+                let sizes =
+                    elements.bytes().as_chunks().0.iter().map(|&word| i32::from_le_bytes(word) & i32::MAX);
+                let bounds = sizes.fold((i32::MAX, 0, i32::MAX), |(nonzero, most, least), size| {
+                    (nonzero.min(if size == 0 { i32::MAX } else { size }), most.max(size), least.min(size))
+                });
+                let found = [bounds.0, bounds.1, bounds.2]
+                    .into_iter()
+                    .filter(|&size| size != i32::MAX || bounds.1 == i32::MAX);
+                found.filter(|_| !elements.bytes().is_empty()).for_each(|size| note(size as u64));
             }
             width => elements.bytes().chunks_exact(width).for_each(|bytes| note(read(bytes) as u64)),
         }
