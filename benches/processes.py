@@ -41,7 +41,9 @@ def against_mlir_opt() -> None:
         ours = [ISOMER, "opt", "in.mlir", "-o", "ours.mlir"]
         theirs = ["mlir-opt", "--canonicalize", "--cse", "in.mlir", "-o", "theirs.mlir"]
         figures = ratios(ours, theirs, 9 if ops < 500_000 else 3)
-        print(f"| {ops:,} | {figures} | {arith_ops('ours.mlir') / arith_ops('theirs.mlir'):.3f} |", flush=True)
+        print(
+            f"| {ops:,} | {figures} | {arith_ops('ours.mlir') / arith_ops('theirs.mlir'):.3f} |", flush=True
+        )
 
 
 def write(name: str, text: str) -> str:
@@ -51,12 +53,16 @@ def write(name: str, text: str) -> str:
 
 def against_pdll() -> None:
     """From an edited rule to its result: all the shipped rules loaded, beside one PDLL pattern."""
-    source = write("edit.mlir", "func.func @f(%x: i32) -> i32 { %0 = arith.andi %x, %x : i32  return %0 : i32 }")
+    source = write(
+        "edit.mlir", "func.func @f(%x: i32) -> i32 { %0 = arith.andi %x, %x : i32  return %0 : i32 }"
+    )
     pattern = write("edit.pdll", "Pattern => replace op<arith.andi>(x: Value, x) with x;")
     rules = Path(__file__).parent.parent / "rules"
-    ours = [ISOMER, "opt", "--rules", rules, "--no-builtin-rules", source, "-o", "/dev/null"]
+    ours: Command = [ISOMER, "opt", "--rules", rules, "--no-builtin-rules", source, "-o", "/dev/null"]
     theirs = ["sh", "-c", f"mlir-pdll -x mlir {pattern} | mlir-opt --convert-pdl-to-pdl-interp -o /dev/null"]
-    print(f"\n| Beside PDLL | Time | Memory |\n|---|---:|---:|\n| edit to result | {ratios(ours, theirs, 21)} |")
+    print(
+        f"\n| Beside PDLL | Time | Memory |\n|---|---:|---:|\n| edit to result | {ratios(ours, theirs, 21)} |"
+    )
 
 
 def with_ops(scale: int) -> Command:
@@ -84,7 +90,9 @@ def with_weights(scale: int) -> Command:
     none = 'fused_activation_function = "NONE"'
     with open("weights.mlir", "w") as text:
         text.write(f"func.func @main(%x0: {row}) -> {row} {{\n")
-        text.write(f'%none = "tfl.no_value"() {{value}} : () -> none\n%s = arith.constant dense<0.5> : {row}\n')
+        text.write(
+            f'%none = "tfl.no_value"() {{value}} : () -> none\n%s = arith.constant dense<0.5> : {row}\n'
+        )
         for n in range(10 * scale):
             weights = rng.uniform(0.01, 1, 1620 * 1620).astype(np.float32).tobytes().hex()
             text.write(f"""
@@ -111,7 +119,9 @@ def against_itself() -> None:
         large, small = ([ISOMER, "opt", *arguments(scale), "-o", "/dev/null"] for scale in (10, 1))
         print(f"| {name} | {ratios(large, small, 3)} |", flush=True)
     _, peak = measure([ISOMER, "opt", "weights10.tflite", "-o", "out.tflite"])
-    print(f"\nPeak memory on 1 GB of weights: {peak / os.path.getsize('weights10.tflite'):.2f} times the file")
+    print(
+        f"\nPeak memory on 1 GB of weights: {peak / os.path.getsize('weights10.tflite'):.2f} times the file"
+    )
 
 
 if __name__ == "__main__":

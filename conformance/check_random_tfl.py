@@ -1,4 +1,4 @@
-"""Random tfl graphs give the same results in LiteRT's kernels after `isomer opt`, and mostly have fewer ops."""
+"""Random tfl graphs give the same results in LiteRT after `isomer opt`, and mostly have fewer ops."""
 
 import sys
 

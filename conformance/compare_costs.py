@@ -52,7 +52,9 @@ def chain(op: str, n: int) -> str:
         # Weights that sum to about 1 keep the values from growing or vanishing.
         weights = rng.uniform(0.9, 1.1, shape) / (np.prod(shape) / n)
         kind = f"tensor<{'x'.join(map(str, shape))}xf32>"
-        lines.append(f'%c{place} = arith.constant dense<"0x{weights.astype("<f4").tobytes().hex()}"> : {kind}')
+        lines.append(
+            f'%c{place} = arith.constant dense<"0x{weights.astype("<f4").tobytes().hex()}"> : {kind}'
+        )
         others.append((f"%c{place}", kind))
     if name == "transpose":
         lines.append("%order = arith.constant dense<[0, 2, 3, 1]> : tensor<4xi32>")
@@ -86,4 +88,4 @@ if __name__ == "__main__":
         small, large = (seconds_per_unit(kind, n, sys.argv[1:]) for n in (8, 32))
         figures = (size[kernels] / units[kernels] for kernels in (0, 1) for size in (small, large))
         print(f"| {kind} | {' | '.join(f'{figure:.2f}' for figure in figures)} |", flush=True)
-    print(f"\nA unit is {units[0] * 1e12:.0f} ps with XNNPACK and {units[1] * 1e12:.0f} ps with the builtin kernels.")
+    print(f"\nA unit is {units[0] * 1e12:.0f} ps with XNNPACK, and {units[1] * 1e12:.0f} ps without.")

@@ -1,4 +1,4 @@
-"""Compares isomer with LiteRT's converter on the models that make_models.py wrote, and prints a Markdown table.
+"""Compares isomer with the converter on the models that make_models.py wrote, in a Markdown table.
 
 Usage: conformance/python litert conformance/compare_litert.py FOLDER
 

@@ -8,7 +8,14 @@ from ai_edge_litert import interpreter
 from litert_converter import converter_api_ext as converter
 from litert_converter.mlir import ir, passmanager
 
-FREE_OPS = {"builtin.module", "func.func", "func.return", "arith.constant", "tfl.pseudo_const", "tfl.no_value"}
+FREE_OPS = {
+    "builtin.module",
+    "func.func",
+    "func.return",
+    "arith.constant",
+    "tfl.pseudo_const",
+    "tfl.no_value",
+}
 
 
 @cache
@@ -32,7 +39,9 @@ def optimize(text: str) -> str:
 
 def count_ops(text: str) -> int:
     def count(op: Any) -> int:
-        inner = (each.operation for region in op.regions for block in region.blocks for each in block.operations)
+        inner = (
+            each.operation for region in op.regions for block in region.blocks for each in block.operations
+        )
         return int(op.name not in FREE_OPS) + sum(map(count, inner))
 
     module = ir.Module.parse(text, context())
@@ -50,12 +59,16 @@ def load(model: bytes, *, xnnpack: bool, seed: int = 0, spread: float = 1.0) -> 
     """An interpreter that has run once: on floats within `spread` of zero, and integers that are 0 or 1."""
     kinds = interpreter.OpResolverType
     resolver = kinds.AUTO if xnnpack else kinds.BUILTIN_WITHOUT_DEFAULT_DELEGATES
-    runner = interpreter.Interpreter(model_content=model, num_threads=1, experimental_op_resolver_type=resolver)
+    runner = interpreter.Interpreter(
+        model_content=model, num_threads=1, experimental_op_resolver_type=resolver
+    )
     runner.allocate_tensors()
     rng = np.random.default_rng(seed)
     for port in runner.get_input_details():
         is_float = np.issubdtype(port["dtype"], np.floating)
-        values = rng.uniform(-spread, spread, port["shape"]) if is_float else rng.integers(0, 2, port["shape"])
+        values = (
+            rng.uniform(-spread, spread, port["shape"]) if is_float else rng.integers(0, 2, port["shape"])
+        )
         runner.set_tensor(port["index"], values.astype(port["dtype"]))
     runner.invoke()
     return runner
