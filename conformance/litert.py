@@ -1,12 +1,13 @@
 """Optimizes and runs tfl programs with LiteRT's own code."""
 
-from functools import cache
 from typing import Any
 
 import numpy as np
 from ai_edge_litert import interpreter
 from litert_converter import converter_api_ext as converter
 from litert_converter.mlir import ir, passmanager
+
+from flatbuffer import context
 
 FREE_OPS = {
     "builtin.module",
@@ -18,22 +19,10 @@ FREE_OPS = {
 }
 
 
-@cache
-def context() -> Any:
-    made = ir.Context()
-    made.enable_multithreading(False)
-    converter.prepare_mlir_context(made)
-    made.allow_unregistered_dialects = True
-    # Only the whole pipeline loads every dialect that models use.
-    nothing = passmanager.PassManager.parse("builtin.module()", made)
-    converter.run_convert_to_tfl_passes(ir.Module.parse("", made), nothing, converter.ConvertToTFLConfig())
-    return made
-
-
 def optimize(text: str) -> str:
-    module = ir.Module.parse(text, context())
+    module = ir.Module.parse(text, context(strict=False))
     pipeline = "builtin.module(func.func(tfl-optimize),canonicalize,cse)"
-    passmanager.PassManager.parse(pipeline, context()).run(module.operation)
+    passmanager.PassManager.parse(pipeline, context(strict=False)).run(module.operation)
     return str(module)
 
 
@@ -44,14 +33,14 @@ def count_ops(text: str) -> int:
         )
         return int(op.name not in FREE_OPS) + sum(map(count, inner))
 
-    module = ir.Module.parse(text, context())
+    module = ir.Module.parse(text, context(strict=False))
     return count(module.operation)
 
 
 def export(text: str) -> bytes:
     """The first function as a model."""
-    module = ir.Module.parse(text, context())
-    module.body.operations[0].attributes["sym_name"] = ir.StringAttr.get("main", context())
+    module = ir.Module.parse(text, context(strict=False))
+    module.body.operations[0].attributes["sym_name"] = ir.StringAttr.get("main", context(strict=False))
     return bytes(converter.export_flatbuffer_to_bytes(module.operation))
 
 

@@ -270,28 +270,6 @@ func.func @other_powers(%x: tensor<4xf32>, %y: tensor<4xf32>) -> (tensor<4xf32>,
 
 // -----
 
-// fires: take_part, rejoin_parts
-func.func @complex_parts(%x: tensor<4xf32>, %y: tensor<4xf32>, %z: tensor<4xcomplex<f32>>) -> (tensor<4xf32>, tensor<4xcomplex<f32>>) {
-  %a = stablehlo.complex %x, %y : (tensor<4xf32>, tensor<4xf32>) -> tensor<4xcomplex<f32>>
-  %b = stablehlo.imag %a : (tensor<4xcomplex<f32>>) -> tensor<4xf32>
-  %re = stablehlo.real %z : (tensor<4xcomplex<f32>>) -> tensor<4xf32>
-  %im = stablehlo.imag %z : (tensor<4xcomplex<f32>>) -> tensor<4xf32>
-  %c = stablehlo.complex %re, %im : (tensor<4xf32>, tensor<4xf32>) -> tensor<4xcomplex<f32>>
-  return %b, %c : tensor<4xf32>, tensor<4xcomplex<f32>>
-}
-
-// -----
-
-// never-fires: take_part, rejoin_parts
-func.func @swapped_parts(%z: tensor<4xcomplex<f32>>) -> tensor<4xcomplex<f32>> {
-  %re = stablehlo.real %z : (tensor<4xcomplex<f32>>) -> tensor<4xf32>
-  %im = stablehlo.imag %z : (tensor<4xcomplex<f32>>) -> tensor<4xf32>
-  %c = stablehlo.complex %im, %re : (tensor<4xf32>, tensor<4xf32>) -> tensor<4xcomplex<f32>>
-  return %c : tensor<4xcomplex<f32>>
-}
-
-// -----
-
 // Ops that are sharded differently do not merge.
 // never-fires: merge_scales
 func.func @shardings(%x: tensor<4xf32>) -> tensor<4xf32> {

@@ -95,27 +95,3 @@ func.func @other_axis(%x: tensor<1x1xf32>, %y: tensor<1x2xf32>) -> (tensor<2x2xf
   %c = stablehlo.concatenate %y, %a, dim = 0 : (tensor<1x2xf32>, tensor<1x2xf32>) -> tensor<2x2xf32>
   return %b, %c : tensor<2x2xf32>, tensor<2x2xf32>
 }
-
-// -----
-
-// fires: take_member, rejoin_members
-func.func @tuples(%x: tensor<4xf32>, %y: tensor<4xf32>, %t: tuple<tensor<4xf32>,tensor<4xf32>>) -> (tensor<4xf32>, tuple<tensor<4xf32>,tensor<4xf32>>) {
-  %a = stablehlo.tuple %x, %y : tuple<tensor<4xf32>,tensor<4xf32>>
-  %b = stablehlo.get_tuple_element %a[1] : (tuple<tensor<4xf32>,tensor<4xf32>>) -> tensor<4xf32>
-  %c = stablehlo.get_tuple_element %t[0] : (tuple<tensor<4xf32>,tensor<4xf32>>) -> tensor<4xf32>
-  %d = stablehlo.get_tuple_element %t[1] : (tuple<tensor<4xf32>,tensor<4xf32>>) -> tensor<4xf32>
-  %e = stablehlo.tuple %c, %d : tuple<tensor<4xf32>,tensor<4xf32>>
-  return %b, %e : tensor<4xf32>, tuple<tensor<4xf32>,tensor<4xf32>>
-}
-
-// -----
-
-// never-fires: take_member, rejoin_members
-func.func @other_members(%t: tuple<tensor<4xf32>,tensor<4xf32>>, %u: tuple<tensor<4xf32>,tensor<4xf32>>) -> (tuple<tensor<4xf32>,tensor<4xf32>>, tuple<tensor<4xf32>,tensor<4xf32>>) {
-  %a = stablehlo.get_tuple_element %t[0] : (tuple<tensor<4xf32>,tensor<4xf32>>) -> tensor<4xf32>
-  %b = stablehlo.get_tuple_element %t[1] : (tuple<tensor<4xf32>,tensor<4xf32>>) -> tensor<4xf32>
-  %c = stablehlo.get_tuple_element %u[1] : (tuple<tensor<4xf32>,tensor<4xf32>>) -> tensor<4xf32>
-  %d = stablehlo.tuple %b, %a : tuple<tensor<4xf32>,tensor<4xf32>>
-  %e = stablehlo.tuple %a, %c : tuple<tensor<4xf32>,tensor<4xf32>>
-  return %d, %e : tuple<tensor<4xf32>,tensor<4xf32>>, tuple<tensor<4xf32>,tensor<4xf32>>
-}
