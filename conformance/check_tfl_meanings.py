@@ -40,6 +40,9 @@ DEMANDS = {
     " && element(y) == f32",
     "transpose_conv": "type_of(xs[0]) == tensor_type([4], i32) && element(y) == f32 && rank(xs[3]) == 1",
     "conv_3d": "element(y) == f32 && rank(xs[2]) == 1",
+    "depthwise_conv_2d": "element(y) == f32 && is_constant(xs[2]) && rank(xs[2]) == 1",
+    "range": "all([rank(x) == 0 && is_constant(x) for x in xs]) && element(y) in [i32, f32] && size(y) > 0",
+    "topk_v2": "type_of(xs[1]) == tensor_type([], i32) && size(y) > 0 && element(y) in [i32, f32]",
     "rank": "type_of(y) == tensor_type([], i32)",
 }
 
