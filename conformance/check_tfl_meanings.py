@@ -41,7 +41,7 @@ DEMANDS = {
     "transpose_conv": "type_of(xs[0]) == tensor_type([4], i32) && element(y) == f32 && rank(xs[3]) == 1",
     "conv_3d": "element(y) == f32 && rank(xs[2]) == 1",
     "depthwise_conv_2d": "element(y) == f32 && is_constant(xs[2]) && rank(xs[2]) == 1",
-    "range": "all([rank(x) == 0 && is_constant(x) for x in xs]) && element(y) in [i32, f32] && size(y) > 0",
+    "range": "all([type_of(x) == tensor_type([], element(y)) for x in xs]) && element(y) in [i32, f32]",
     "topk_v2": "type_of(xs[1]) == tensor_type([], i32) && size(y) > 0 && element(y) in [i32, f32]",
     "rank": "type_of(y) == tensor_type([], i32)",
 }
@@ -104,8 +104,10 @@ def isolated(function: str, comments: str, result: str) -> str:
 def main() -> int:
     rules = {op: rule for op, rule in probes().items() if op in sys.argv[1:] or len(sys.argv) == 1}
     with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "probes.rules").write_text(PRELUDE + "".join(rules.values()))
-        command = [ISOMER, "verify", "probes.rules", "--only", "probes.rules", "--no-proofs"]
+        # The folder's name is part of each rule's, which seeds its programs.
+        Path(folder, "probe").mkdir()
+        Path(folder, "probe/probes.rules").write_text(PRELUDE + "".join(rules.values()))
+        command = [ISOMER, "verify", "probe", "--only", "probes.rules", "--no-proofs"]
         command += ["--instances", str(TRIES * 2), "--show", str(TRIES)]
         done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
     sections = dict(
