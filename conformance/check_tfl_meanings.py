@@ -19,7 +19,7 @@ from flatbuffer import convert, load
 from tools import ISOMER, ROOT, ToolError
 
 PROGRAMS = 12
-TRIES = 60
+TRIES = 100
 PRELUDE = f"""import {json.dumps(str(ROOT / "rules/tfl"), ensure_ascii=False)};
 dialect probe: constant tfl.pseudo_const;
 op probe.keep(x): type type_of(x), means x;
@@ -39,7 +39,7 @@ DEMANDS = {
     "scatter_nd": "element(xs[0]) == i32 && type_of(xs[2]) == tensor_type([rank(y)], i32)"
     " && element(y) == f32",
     "transpose_conv": "type_of(xs[0]) == tensor_type([4], i32) && element(y) == f32 && rank(xs[3]) == 1",
-    "conv_3d": "element(y) == f32 && rank(xs[2]) == 1",
+    "conv_3d": "element(y) == f32 && rank(xs[2]) == 1 && size(y) > 0 && is_static(xs[0])",
     "depthwise_conv_2d": "element(y) == f32 && is_constant(xs[2]) && rank(xs[2]) == 1",
     "range": "all([type_of(x) == tensor_type([], element(y)) for x in xs]) && element(y) in [i32, f32]",
     "topk_v2": "type_of(xs[1]) == tensor_type([], i32) && size(y) > 0 && element(y) in [i32, f32]",
