@@ -47,12 +47,13 @@ impl Uses {
                     self.escapes[operand.index()] |= module[owner].parent() != op.parent();
                 }
             }
-            let declaration = library.declaration(op.name);
-            let updated = declaration.iter().flat_map(|declaration| &declaration.state);
-            self.state.extend(updated.filter_map(|&place| module.defining_op(*op.operands.get(place)?)));
-            let inspects = declaration.and_then(|declaration| {
-                library.call(declaration.inspects?, &attributes::read(declaration, op)?.0)
-            });
+            let Some(declaration) = library.declaration(op.name) else { continue };
+            for &place in &declaration.state {
+                self.state.extend(op.operands.get(place).and_then(|&operand| module.defining_op(operand)));
+            }
+            let Some(test) = declaration.inspects else { continue };
+            let inspects =
+                attributes::read(declaration, op).and_then(|(values, _)| library.call(test, &values));
             if inspects == Some(Value::Bool(true)) {
                 self.inspect(module, &op.operands, INSPECTED_DEPTH);
             }

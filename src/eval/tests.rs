@@ -83,7 +83,9 @@ fn dynamic_extents_leave_comparisons_open() {
     assert_eq!(answers(&ty(&[-2, 2]), &ty(&[-2, 3])), [false, true]);
     assert_eq!(op::lt(&s, &3.into()), None);
     assert_eq!((mul(&s, &1.into()), mul(&s, &t)), (Some(s.clone()), Some(unknown)));
-    assert_eq!(answers(&mul(&s, &2.into()).unwrap(), &s), [false, false]);
+    let twice = mul(&s, &2.into()).unwrap();
+    assert_eq!(answers(&twice, &mul(&2.into(), &s).unwrap()), [true, false]);
+    assert_eq!(answers(&twice, &s), [false, false]);
     let [a, b] = [ty(&[-2, 1, 4, -2]), ty(&[-2, -3, -3, -3])].map(|ty| shape(&ty).unwrap());
     assert_eq!(broadcast(&a, &b), shape(&ty(&[-2, -3, 4, -1])));
 }
