@@ -9,13 +9,13 @@ use isomer::ir::{Attribute, Module};
 /// The rules of ours that [`rules`] restates.
 pub const OURS: &[&str] = &[
     "arith.swap_operands",
-    "arith.drop_added_zero",
-    "arith.drop_unit_factor",
+    "arith.drop_zero_operand",
+    "arith.drop_unit_operand",
     "arith.merge_shifts",
     "arith.merge_scales",
     "arith.cancel_added_term",
     "arith.drop_added_negative_zero",
-    "arith.drop_float_unit_factor",
+    "arith.drop_float_unit",
 ];
 
 fn rules() -> Vec<Rewrite<Arith, Folding>> {
@@ -28,13 +28,13 @@ fn rules() -> Vec<Rewrite<Arith, Folding>> {
         Rewrite::new(op, left, right).unwrap()
     };
     let mut rules = vec![
-        rewrite!("drop_added_zero"; "(addi ?x 0)" => "?x"),
-        rewrite!("drop_unit_factor"; "(muli ?x 1)" => "?x"),
+        rewrite!("drop_zero_operand"; "(addi ?x 0)" => "?x"),
+        rewrite!("drop_unit_operand"; "(muli ?x 1)" => "?x"),
         rewrite!("merge_shifts"; "(addi (addi ?x ?a) ?b)" => "(addi ?x (addi ?a ?b))" if are_constant),
         rewrite!("merge_scales"; "(muli (muli ?x ?a) ?b)" => "(muli ?x (muli ?a ?b))" if are_constant),
         rewrite!("cancel_added_term"; "(subi (addi ?a ?b) ?b)" => "?a"),
         rewrite!("drop_added_negative_zero"; "(addf ?x f-0)" => "?x"),
-        rewrite!("drop_float_unit_factor"; "(mulf ?x f1)" => "?x"),
+        rewrite!("drop_float_unit"; "(mulf ?x f1)" => "?x"),
     ];
     rules.extend(["addi", "muli", "maxsi", "minsi", "addf", "mulf", "maximumf", "minimumf"].map(swap));
     rules
