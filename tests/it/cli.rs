@@ -51,6 +51,11 @@ fn files_as_people_save_them_give_the_same_result() {
 }
 
 #[test]
+fn a_carriage_return_ends_a_comment() {
+    assert_eq!(succeeds(&["opt"], format!("// A comment.\n{SOURCE}").replace('\n', "\r")), INLINED);
+}
+
+#[test]
 fn errors_show_their_line() {
     let source = "\u{feff}\"é.op\"(%a) : (i8) -> ()\r\n// -----\r\n\r\nfunc.func @f() {\r\n\tcall @g() : () -> ()\r\n\treturn }";
     assert_snapshot!(fails(&["opt", "--split-input-file"], source), @r#"

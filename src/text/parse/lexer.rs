@@ -50,7 +50,8 @@ impl<'s> Parser<'s> {
     }
 
     fn line_end(&self, at: usize) -> usize {
-        memchr::memchr(b'\n', &self.source.as_bytes()[at..]).map_or(self.source.len(), |length| at + length)
+        let rest = &self.source.as_bytes()[at..];
+        at + memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len())
     }
 
     /// Passes `length` bytes, and the white space and comments after them.
