@@ -2,10 +2,19 @@
 
 import sys
 
+from litert_converter.mlir.ir import MLIRError
+
 import litert
 from tools import generate, isomer
 
 GRAPHS = 150
+
+
+def ops_to_beat(source: str) -> int:
+    try:
+        return litert.count_ops(litert.optimize(source))
+    except MLIRError:  # Now and then, tfl-optimize makes an op that its own verifier rejects.
+        return litert.count_ops(source)
 
 
 def main() -> int:
@@ -20,7 +29,7 @@ def main() -> int:
                 print(f"{source}\ncomputes something else as\n{result}")
                 wrong += 1
                 break
-        ahead += litert.count_ops(result) < litert.count_ops(litert.optimize(source))
+        ahead += litert.count_ops(result) < ops_to_beat(source)
     print(f"{len(sources) - wrong} passed, {wrong} failed")
     print(f"{ahead} have fewer ops than tfl-optimize leaves")
     return int(wrong > 0 or ahead < 0.4 * GRAPHS)
