@@ -1,4 +1,9 @@
 //! A declarative rewrite-rule engine for MLIR, on an e-graph.
+//!
+//! Read a module with [`text::parse`] or [`tflite::read`], check it with [`ir::verify`], and hand it to an
+//! [`Optimizer`]. A [`Library`] holds the rules, and [`cli::main`] is the whole command line for one.
+
+#![warn(missing_docs)]
 
 pub mod cli;
 pub mod engine;

@@ -4,6 +4,8 @@
 //! crate walks those plans at run time, or a build script turns them into Rust with [`build::compile_rules`].
 //! This crate knows nothing of e-graphs or IR.
 
+#![warn(missing_docs)]
+
 pub mod build;
 pub mod catalog;
 mod check;

@@ -28,23 +28,23 @@ mod vet;
 
 use std::time::{Duration, Instant};
 
-pub use elaborate::Edit;
+pub(crate) use elaborate::Edit;
 pub use inspect::{Answers, Miss, Outline, OutlineNode, Questions};
 pub(crate) use interpret::apply as apply_operator;
 pub(crate) use library::Application;
 pub use library::{Library, Native, UnknownRule};
-pub use load::Window;
+pub(crate) use load::Window;
 pub(crate) use probe::probe;
 pub use report::{Contribution, RuleCounts, Stop, Tally};
-pub use rule_index::{Goal, RuleIndex};
-pub use uses::Uses;
+pub(crate) use rule_index::{Goal, RuleIndex};
+pub(crate) use uses::Uses;
 
 use crate::ir::Module;
 use graph::Graph;
 
 /// What became of a window.
 #[derive(Default)]
-pub struct Outcome {
+pub(crate) struct Outcome {
     /// The change to make, if a cheaper program was found.
     pub edit: Option<Edit>,
     /// Whether rules may find more in the changed window.
@@ -54,7 +54,7 @@ pub struct Outcome {
 }
 
 /// Looks for the cheapest way to compute what `window` computes. The result never costs more.
-pub fn optimize_window(module: &Module, window: &Window, uses: &Uses, rules: &RuleIndex) -> Outcome {
+pub(crate) fn optimize_window(module: &Module, window: &Window, uses: &Uses, rules: &RuleIndex) -> Outcome {
     let start = Instant::now();
     let mut graph = Graph::new(rules);
     let Some(loaded) = load::load(&mut graph, module, window, uses) else { return Outcome::default() };
