@@ -178,7 +178,7 @@ fn needed(graph: &Graph, operator: &Operator) -> i64 {
             (a(Bool), 3), (a(I8), 2),
         ],
         "transpose_conv" => &[
-            (b(I8) && is(out, &[I16]), 5), (changed("fused_activation_function"), 4),
+            (is(out, &[I16]) && changed("quantized_bias_type"), 5), (changed("fused_activation_function"), 4),
             (tensor(&operator.inputs, 3).is_some(), 3), (b(I8), 2),
         ],
         "unidirectional_sequence_lstm" => &[
