@@ -57,6 +57,7 @@ impl Loaded {
 /// Loads and saturates op by op. `None` if the block uses a value before defining it, as a graph region may.
 pub fn load(graph: &mut Graph, module: &Module, window: &Window, uses: &Uses) -> Option<Loaded> {
     let ops = &window.ops;
+    graph.nodes.reserve(2 * ops.len());
     let values = FxHashMap::with_capacity_and_hasher(ops.len(), Default::default());
     let loaded = Loaded { ops: Vec::with_capacity(ops.len()), values, ..Loaded::default() };
     let mut loader =

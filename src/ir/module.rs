@@ -211,6 +211,12 @@ impl Module {
         module
     }
 
+    /// Makes room for `count` more ops with one result.
+    pub(crate) fn reserve(&mut self, count: usize) {
+        self.ops.reserve(count);
+        self.values.reserve(count);
+    }
+
     /// The outermost `builtin.module` op.
     pub fn root(&self) -> OpId {
         self.root
@@ -356,7 +362,9 @@ impl Module {
         let mut pending = vec![op];
         std::iter::from_fn(move || {
             let op = pending.pop()?;
-            pending.extend(self.blocks_of(op).rev().flat_map(|block| self[block].ops.iter().rev()));
+            for block in self.blocks_of(op).rev() {
+                pending.extend(self[block].ops.iter().rev());
+            }
             Some(op)
         })
     }

@@ -76,6 +76,9 @@ impl<'s> Parser<'s> {
 
     /// Reads aliases, resources and ops. Ops that are not one module are put in one.
     pub fn file(&mut self) -> Result<Module> {
+        // Most lines hold one op. Rewriting adds some.
+        let lines = memchr::memchr_iter(b'\n', self.source.as_bytes()).count();
+        self.module.reserve((lines + lines / 2).min(self.source.len() / 16));
         let body = self.module.body();
         self.scope.open("builtin");
         while !self.is_at_end() {
