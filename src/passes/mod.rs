@@ -3,6 +3,7 @@
 mod call;
 mod composites;
 mod inline;
+mod litert_buffers;
 mod noinline;
 mod optimizer;
 mod rewrite;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use super::{Pass, rewrite};
+use super::{Pass, litert_buffers, rewrite};
 use crate::engine::{Library, Questions, RuleIndex, Tally};
 use crate::ir::{Error, Module, Name, OpId};
 use isomer_lang::catalog::{self, Precision};
@@ -92,6 +92,9 @@ impl Optimizer {
             &RuleIndex::new(&self.library, self.precision, self.explain).asking(&self.questions),
             report,
         );
+        if report.ops_before.0.keys().any(|name| name.starts_with("tfl.")) {
+            scopes.iter().for_each(|&scope| litert_buffers::protect(module, scope));
+        }
     }
 }
 
