@@ -99,7 +99,7 @@ impl Files {
     fn write_model(&self, input: &Input, mut changed: impl FnMut(&Part) -> Changed) -> Result<(), Failure> {
         let plan = changed(&input.whole()).and_then(|module| tflite::plan(&module));
         let plan = plan.map_err(|error| input.failure(&error))?;
-        output::stream(&self.output, Some(&self.input), plan.file_size(), |file| plan.write(file))
+        output::stream(&self.output, Some(&self.input), |file| plan.write(file))
     }
 
     fn write_text(
@@ -121,9 +121,7 @@ impl Files {
             texts.push(outcome.unwrap_or_default());
         }
         let write = |text: &str| {
-            output::stream(&self.output, Some(&self.input), text.len() as u64, |file| {
-                file.write_all(text.as_bytes())
-            })
+            output::stream(&self.output, Some(&self.input), |file| file.write_all(text.as_bytes()))
         };
         match (failures.into_iter().reduce(Failure::and), &texts[..]) {
             (Some(failure), _) => Err(failure),

@@ -1,23 +1,22 @@
 //! Writing results, so that a failure leaves an existing file as it was.
 
-use std::fs::{self, File, OpenOptions};
+use std::fs::{self, OpenOptions};
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use tempfile::NamedTempFile;
+use tempfile::{NamedTempFile, TempPath};
 
 use super::Failure;
 
 /// Writes to `path`, or to standard output for `-`.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
-    stream(path, None, bytes.len() as u64, |output| output.write_all(bytes))
+    stream(path, None, |output| output.write_all(bytes))
 }
 
-/// Like [`write`], for `length` bytes that come in pieces and were made from the file `source`.
+/// Like [`write`], for contents that come in pieces and were made from the file `source`.
 pub fn stream(
     path: &Path,
     source: Option<&Path>,
-    length: u64,
     contents: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<(), Failure> {
     let fill = |output: &mut dyn Write| {
@@ -30,13 +29,12 @@ pub fn stream(
     let written = replaceable_file(path).and_then(|file| match file {
         Some(file) => {
             let mut draft = draft_of(&file)?;
-            reserve(draft.as_file(), length);
             fill(&mut draft)?;
             // Any other file can be made again after a power cut, and waiting for the disk can double a run.
             if source.is_some_and(|source| same_file::is_same_file(source, &file).unwrap_or(false)) {
                 draft.as_file().sync_all()?;
             }
-            Ok(draft.into_temp_path().persist(file)?)
+            put_in_place(draft.into_temp_path(), &file)
         }
         None => fill(&mut OpenOptions::new().append(true).open(path)?),
     });
@@ -53,11 +51,16 @@ fn draft_of(file: &Path) -> io::Result<NamedTempFile> {
     Ok(draft)
 }
 
-/// On ext4, a file that has its blocks takes another's place twice as fast. If this fails, writing will say why.
-#[cfg_attr(not(target_os = "linux"), allow(unused_variables))]
-fn reserve(file: &File, length: u64) {
+fn put_in_place(draft: TempPath, file: &Path) -> io::Result<()> {
+    // A rename over a file makes ext4 write it out at once, and an exchange does not. The draft's name is then deleted.
     #[cfg(target_os = "linux")]
-    let _ = rustix::fs::fallocate(file, rustix::fs::FallocateFlags::KEEP_SIZE, 0, length);
+    {
+        use rustix::fs::{CWD, RenameFlags, renameat_with};
+        if renameat_with(CWD, &*draft, CWD, file, RenameFlags::EXCHANGE).is_ok() {
+            return Ok(());
+        }
+    }
+    Ok(draft.persist(file)?)
 }
 
 pub fn write_stdout(bytes: &[u8]) -> Result<(), Failure> {

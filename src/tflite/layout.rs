@@ -17,11 +17,6 @@ const ALIGNMENT: u64 = 16;
 pub struct Plan(Vec<Data>);
 
 impl Plan {
-    /// The number of bytes that [`write`](Self::write) writes.
-    pub fn file_size(&self) -> u64 {
-        self.0.iter().map(|data| data.bytes.len() as u64 * data.repeats).sum()
-    }
-
     /// Writes the file, in many small and large pieces: `output` should be buffered.
     pub fn write(&self, mut output: impl Write) -> io::Result<()> {
         for Data { bytes, repeats } in &self.0 {
