@@ -49,6 +49,8 @@ pub(crate) struct Outcome {
     pub edit: Option<Edit>,
     /// Whether rules may find more in the changed window.
     pub may_improve: bool,
+    /// Whether ops beside the last stayed out of the e-graph. The edit may leave those without a use.
+    pub has_skeleton: bool,
     /// What it took.
     pub tally: Tally,
 }
@@ -86,5 +88,6 @@ pub(crate) fn optimize_window(module: &Module, window: &Window, uses: &Uses, rul
     tally.saving = if edit.is_some() { program.input_cost - program.cost } else { 0 };
     (tally.saturate, tally.extract, tally.elaborate) =
         (extracted - start - extracting, extracting, extracted.elapsed());
-    Outcome { may_improve: program.may_improve(&graph), edit, tally }
+    let has_skeleton = loaded.ops.iter().rev().skip(1).any(Option::is_none);
+    Outcome { may_improve: program.may_improve(&graph), has_skeleton, edit, tally }
 }

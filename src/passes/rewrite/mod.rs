@@ -51,6 +51,7 @@ struct Job {
     blocks: Vec<BlockId>,
     windows: Vec<Window>,
     has_changed: bool,
+    has_skeleton: bool,
     may_improve: bool,
 }
 
@@ -74,7 +75,7 @@ impl Rewrite<'_> {
             }
             windows.extend(parts);
         }
-        Job { unit, blocks, windows, has_changed: false, may_improve: false }
+        Job { unit, blocks, windows, has_changed: false, has_skeleton: false, may_improve: false }
     }
 
     fn merge_common(&mut self, unit: OpId) {
@@ -101,6 +102,7 @@ impl Rewrite<'_> {
                     self.replaced.extend(edit.apply(self.module, &mut job.windows[wave]));
                     self.replaced.update_ops(self.module, &job.windows[wave].ops);
                     job.has_changed = true;
+                    job.has_skeleton |= outcome.has_skeleton;
                     // What one block stops using may let another shrink.
                     job.may_improve |=
                         outcome.may_improve || (job.blocks.len() > 1 && outcome.tally.saving > 0);
@@ -124,7 +126,7 @@ impl Rewrite<'_> {
 
     /// Puts the windows back into their blocks and cleans up. Returns the unit if it needs another round.
     fn finish(&mut self, job: Job) -> Option<OpId> {
-        let Job { unit, blocks, windows, has_changed, mut may_improve } = job;
+        let Job { unit, blocks, windows, has_changed, has_skeleton, mut may_improve } = job;
         let library = self.rules.library();
         for parts in windows.chunk_by(|a, b| a.block == b.block).filter(|_| has_changed) {
             self.module.set_ops(parts[0].block, parts.iter().flat_map(|part| &part.ops).copied().collect());
@@ -137,7 +139,7 @@ impl Rewrite<'_> {
         } else if has_changed && (blocks.len() > 1 || has_regions()) {
             self.replaced.update(self.module, unit);
         }
-        if is_split || has_changed {
+        if is_split || has_skeleton || (has_changed && blocks.len() > 1) {
             dead::erase(self.module, unit, &blocks, library, &mut self.uses);
         }
         if blocks.len() > 1 && branches::resolve(self.module, &blocks, library, &mut self.replaced) {
