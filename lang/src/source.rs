@@ -17,6 +17,7 @@ pub struct SourceFile {
     pub text: String,
     /// Where it is, however it was reached. Files in one folder share their names, and imports are relative to it.
     pub(crate) absolute: PathBuf,
+    line_ends: Vec<usize>,
 }
 
 /// A range of bytes in one of a program's files.
@@ -34,12 +35,13 @@ impl SourceFile {
     /// A file from text in memory.
     pub fn new(path: impl AsRef<Path>, text: &str) -> Self {
         let (path, text) = (path.as_ref().clean(), text.trim_start_matches('\u{feff}').replace("\r\n", "\n"));
-        Self { absolute: path.clone(), path, text }
+        let line_ends = text.match_indices('\n').map(|(at, _)| at).collect();
+        Self { absolute: path.clone(), path, text, line_ends }
     }
 
     /// The line that `span` starts on, from 1.
     pub fn line(&self, span: Span) -> usize {
-        1 + self.text.as_bytes()[..span.start].iter().filter(|&&byte| byte == b'\n').count()
+        1 + self.line_ends.partition_point(|&end| end < span.start)
     }
 
     pub(crate) fn folder(&self) -> &Path {

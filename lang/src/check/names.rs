@@ -1,6 +1,6 @@
 //! Packages, imports and the names that they hold. A package is the files of one folder.
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 use std::path::{Path, PathBuf};
 
 use super::Checker;
@@ -16,8 +16,8 @@ const PRELUDE: PackageId = 0;
 pub struct Package<'a> {
     folder: PathBuf,
     imports: Vec<PackageId>,
-    names: HashMap<&'a str, (Definition<'a>, Span)>,
-    pub rules: HashMap<String, Span>,
+    names: FxHashMap<&'a str, (Definition<'a>, Span)>,
+    pub rules: FxHashMap<String, Span>,
 }
 
 #[derive(Clone)]

@@ -2,7 +2,7 @@
 //!
 //! At run time they would only make their rule fail, without a word.
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 use super::Checker;
 use crate::Diagnostic;
@@ -29,14 +29,14 @@ type Estimate = Result<(Known, i128), Diagnostic>;
 
 struct Estimator<'a> {
     functions: &'a [Function],
-    calls: HashMap<(FunctionId, Vec<Known>), Estimate>,
+    calls: FxHashMap<(FunctionId, Vec<Known>), Estimate>,
 }
 
 impl Checker<'_> {
     /// The functions must be free of recursion.
     pub(super) fn check_sizes(&mut self, first_function: FunctionId, first_rewrite: usize) {
         let functions = &self.program.functions;
-        let mut estimator = Estimator { functions, calls: HashMap::new() };
+        let mut estimator = Estimator { functions, calls: FxHashMap::default() };
         let bodies = functions[first_function..].iter().flat_map(|function| &function.body);
         for body in bodies.chain(self.program.rewrites[first_rewrite..].iter().map(|rewrite| &rewrite.body)) {
             self.errors.extend(estimator.body(body, &[]).err());
