@@ -93,7 +93,7 @@ fn local_search_comes_close_to_the_optimum() {
 #[test]
 #[ignore = "a measurement for docs/performance.md"]
 fn measure_against_the_optimum() {
-    let ratios = ratios(500, 14);
+    let ratios = ratios(200, 10);
     let optimal = ratios.iter().filter(|&&ratio| ratio == 1.0).count();
     let (mean, worst) =
         (ratios.iter().sum::<f64>() / ratios.len() as f64, ratios.iter().copied().fold(1.0, f64::max));
