@@ -1,4 +1,4 @@
-"""Where rewriting would let a builtin kernel overwrite a needed tensor, the result is still right in LiteRT."""
+"""Rewriting does not let a builtin kernel of LiteRT overwrite a tensor that is still needed."""
 
 import sys
 import tempfile
