@@ -179,7 +179,10 @@ impl<'m> Verifier<'m> {
         let blocks = module[body].blocks();
         for &block in blocks {
             let is_closed = module[block].ops().last().is_some_and(|&last| {
-                !matches!(module[last].dialect(), "arith" | "math") && module[last].name != "func.call"
+                // As in MLIR, an unknown op may be a terminator.
+                let last = &module[last];
+                let is_known = || crate::builtin_catalog().ops.iter().any(|op| last.name == op.name.as_str());
+                last.name != "func.call" && (last.results().len() == 0 || !is_known())
             });
             ensure(is_closed, op, || "has a block with no terminator".into())?;
         }

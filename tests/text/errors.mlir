@@ -123,3 +123,5 @@ func.func @f(%a: i32) {
 }
 // -----
 "func.func"() <{sym_name = "f", function_type = (i32) -> ()}> ({ "func.return"() : () -> () }) : () -> ()
+// -----
+func.func @f(%x: tensor<4xf32>) { %0 = "tfl.relu"(%x) : (tensor<4xf32>) -> tensor<4xf32> }
