@@ -2,12 +2,10 @@
 //!
 //! A build stores the catalog beside the generated Rust, so that start-up reads no rule text.
 
-use std::fmt;
-use std::str::FromStr;
-
 use serde::{Deserialize, Serialize};
 
 use crate::format::Format;
+pub use crate::precision::Precision;
 
 /// An op's place in [`Catalog::ops`].
 pub type OpId = u32;
@@ -29,6 +27,8 @@ pub struct Catalog {
     pub rules: Vec<Rule>,
     /// The ways in which the rules apply.
     pub directions: Vec<Direction>,
+    /// Of two targets with one name, the later counts.
+    pub targets: Vec<Target>,
 }
 
 /// What holds for every op whose name starts with `name.`.
@@ -42,6 +42,8 @@ pub struct Dialect {
     pub precision: Precision,
     /// Discardable attributes on which ops must agree to be merged or fused.
     pub placement: Vec<String>,
+    /// Discardable attributes that keep an op as it is.
+    pub pinned: Vec<String>,
     /// Discardable attributes that describe one op's types, which a replacement does not inherit.
     pub derived: Vec<String>,
 }
@@ -99,8 +101,16 @@ pub struct Op {
     pub means: Option<FunctionId>,
     /// The loosest class of rule that may rewrite it, from its attributes alone.
     pub precision: Option<FunctionId>,
-    /// Whether its result tells if an operand is NaN or infinite, from its attributes alone.
+    /// Whether it turns the last bit of an operand or the sign of a zero into another answer, from its attributes alone.
     pub inspects: Option<FunctionId>,
+    /// The places of the operands at whose zero it jumps from one infinity to the other.
+    pub poles: Vec<usize>,
+    /// The last bits of its float results differ from one kernel to another.
+    pub inexact: bool,
+    /// Its dialect leaves open what it gives for NaN, and the sign of a zero that it gives.
+    pub unordered: bool,
+    /// Numbers between the least and the greatest of which its float result lies.
+    pub range: Option<FunctionId>,
     /// The places of the operands that it updates, each of which needs an op of its own.
     pub state: Vec<usize>,
     /// Its assembly format.
@@ -225,17 +235,51 @@ pub enum Literal {
     List(Vec<Literal>),
 }
 
-/// What a rewrite may change, from the strictest class to the loosest.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Precision {
-    /// The same bits for every input, NaN payloads aside.
-    #[default]
-    Exact,
-    /// The same, except where NaN, infinity or the sign of a zero is involved.
-    Finite,
-    /// Equal over the reals.
-    Rounding,
+/// What a runtime accepts, and what ops cost there.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Target {
+    /// Its name.
+    pub name: String,
+    /// The places in [`Catalog::targets`] of those that decide where it is silent.
+    pub extends: Vec<usize>,
+    /// Those of the targets whose illegal ops are not added, but need not go.
+    pub avoids: Vec<usize>,
+    /// The result has no kind of op that the input lacks.
+    pub keeps_kinds: bool,
+    /// The result needs no later version of an op or of the runtime than the input.
+    pub keeps_versions: bool,
+    /// What it says about ops.
+    pub limits: Vec<Limit>,
+}
+
+/// One statement of a target about some ops.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Limit {
+    /// What it says.
+    pub verdict: Verdict,
+    /// About which ops.
+    pub subjects: Vec<Subject>,
+    /// Its condition or cost. For [one op](Self::only_op) it takes what that op's clauses take, and otherwise a list
+    /// of operands and a list of result types.
+    pub function: Option<FunctionId>,
+}
+
+/// The first word of a [`Limit`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[allow(missing_docs, reason = "the variants are the language's words")]
+pub enum Verdict {
+    Legal,
+    Illegal,
+    Cost,
+}
+
+/// What a [`Limit`] names.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Subject {
+    /// One op.
+    Op(OpId),
+    /// Every op of a dialect.
+    Dialect(String),
 }
 
 /// A named identity.
@@ -251,7 +295,7 @@ pub struct Rule {
     pub line: usize,
     /// What it may change in floats.
     pub precision: Precision,
-    /// It is exact on integers, although its class is rounding.
+    /// It is exact on integers, although its class rounds.
     pub wrapping: bool,
     /// It applies only while composites are outlined.
     pub outlining: bool,
@@ -303,6 +347,16 @@ impl Catalog {
     pub fn from_bytes(bytes: &[u8]) -> Option<Self> {
         postcard::from_bytes(bytes).ok()
     }
+
+    /// The place of the target called `name`.
+    pub fn find_target(&self, name: &str) -> Option<usize> {
+        self.targets.iter().rposition(|target| target.name == name)
+    }
+
+    /// Whether a discardable attribute of this name keeps an op as it is.
+    pub fn pins(&self, attribute: &str) -> bool {
+        self.dialects.iter().flat_map(|dialect| &dialect.pinned).any(|name| name == attribute)
+    }
 }
 
 impl Op {
@@ -333,22 +387,9 @@ impl Op {
     }
 }
 
-impl Precision {
-    const NAMES: [(&str, Self); 3] =
-        [("exact", Self::Exact), ("finite", Self::Finite), ("rounding", Self::Rounding)];
-}
-
-impl FromStr for Precision {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let found = Self::NAMES.iter().find(|(name, _)| *name == text);
-        found.map(|(_, precision)| *precision).ok_or("a precision is `exact`, `finite` or `rounding`")
-    }
-}
-
-impl fmt::Display for Precision {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(Self::NAMES[*self as usize].0)
+impl Limit {
+    /// The op that it is about, if there is just one.
+    pub fn only_op(&self) -> Option<OpId> {
+        if let [Subject::Op(op)] = self.subjects[..] { Some(op) } else { None }
     }
 }

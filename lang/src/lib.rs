@@ -14,6 +14,7 @@ mod diagnostic;
 pub mod format;
 mod lint;
 pub mod plan;
+mod precision;
 pub mod program;
 mod source;
 mod syntax;

@@ -47,11 +47,11 @@ pub struct Files {
 impl Files {
     /// Reads the input, passes each module in it through `change`, and writes the output unless one fails.
     ///
-    /// Text follows the formats of `catalog`.
+    /// Text follows the formats of `catalog`. `change` is told whether the output is a `.tflite` model.
     pub fn process(
         &self,
         catalog: &Catalog,
-        change: impl FnMut(&mut Module) -> Result<(), Error>,
+        change: impl FnMut(&mut Module, bool) -> Result<(), Error>,
     ) -> Result<(), Failure> {
         self.convert(io::stdout().is_terminal(), catalog, change)
     }
@@ -62,14 +62,14 @@ impl Files {
 
     /// Reads the input and writes it unchanged; to standard output, as text.
     pub fn print(&self, catalog: &Catalog) -> Result<(), Failure> {
-        self.convert(true, catalog, |_| Ok(()))
+        self.convert(true, catalog, |_, _| Ok(()))
     }
 
     fn convert(
         &self,
         stdout_takes_text: bool,
         catalog: &Catalog,
-        mut change: impl FnMut(&mut Module) -> Result<(), Error>,
+        mut change: impl FnMut(&mut Module, bool) -> Result<(), Error>,
     ) -> Result<(), Failure> {
         if self.mlir_disable_threading {
             let pool = rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build_global();
@@ -87,7 +87,7 @@ impl Files {
         // The process is about to end, which frees a large module faster than dropping it.
         let changed = |part: &Part| {
             let mut module = ManuallyDrop::new(part.parse(catalog)?);
-            change(&mut module).map(|()| module)
+            change(&mut module, writes_model).map(|()| module)
         };
         if writes_model {
             self.write_model(&input, changed)

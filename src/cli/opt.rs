@@ -10,7 +10,7 @@ use super::progress::Progress;
 use super::rule_options::RuleOptions;
 use super::stats::Stats;
 use super::{Failure, output};
-use crate::Library;
+use crate::{Library, Optimizer};
 
 const EXAMPLES: &str = "\
 Passes run in the order given. With none, helper functions are inlined and the rules are applied.
@@ -44,7 +44,8 @@ impl Opt {
         let optimizer = self.rules.optimizer(library)?;
         let (mut reports, mut in_passes) = (Vec::new(), Duration::ZERO);
         let progress = Progress::start("reading");
-        self.files.process(optimizer.library.catalog(), |module| {
+        self.files.process(optimizer.library.catalog(), |module, writes_tflite| {
+            let optimizer = Optimizer { writes_tflite: Some(writes_tflite), ..optimizer.clone() };
             let original = self.validate.then(|| module.clone());
             progress.step("optimizing");
             let start = Instant::now();

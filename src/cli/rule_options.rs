@@ -17,9 +17,12 @@ pub struct RuleOptions {
     /// Switch off rules: by name, or all of a file or folder.
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
     disable: Vec<String>,
-    /// The loosest class of rule that may rewrite floats: exact, finite or rounding [default: each dialect's].
+    /// The class of rule that may rewrite floats: exact, equal, stable, finite or rounding [default: each dialect's].
     #[arg(long, value_name = "CLASS")]
     precision: Option<Precision>,
+    /// The runtime that the result is for: portable, litert, xnnpack, gpu, micro, or one in --rules [default: portable for .tflite].
+    #[arg(long, value_name = "NAME")]
+    target: Option<String>,
 }
 
 impl RuleOptions {
@@ -36,7 +39,10 @@ impl RuleOptions {
         for name in &self.disable {
             library.set_enabled(name, false).map_err(|error| Failure::new(error.to_string()))?;
         }
-        Ok(Optimizer { precision: self.precision, ..Optimizer::new(library) })
+        let optimizer =
+            Optimizer { precision: self.precision, target: self.target.clone(), ..Optimizer::new(library) };
+        optimizer.check_target().map_err(Failure::new)?;
+        Ok(optimizer)
     }
 }
 

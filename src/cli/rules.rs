@@ -34,7 +34,7 @@ impl Rules {
         let listed = library.catalog().rules.iter().enumerate().filter(|(place, rule)| {
             library.is_enabled(*place)
                 && (named.is_empty() || named.contains(place))
-                && optimizer.precision.is_none_or(|loosest| rule.precision <= loosest)
+                && optimizer.precision.is_none_or(|loosest| loosest.includes(rule.precision))
         });
         output::write_stdout(listed.map(|(_, rule)| entry(rule)).join("").as_bytes())
     }

@@ -22,6 +22,9 @@ pub struct Stats<'a> {
     seconds: Seconds,
     /// The rule that grew the e-graph most comes first.
     rules: IndexMap<&'a str, RuleCounts>,
+    /// The rule that took the most steps where matching used up its budget, and its share of them in percent.
+    #[serde(skip)]
+    slowest: Option<(&'a str, u64)>,
 }
 
 #[derive(Clone, Copy, Default, Serialize)]
@@ -60,12 +63,16 @@ impl<'a> Stats<'a> {
             tally += report.tally;
         }
         let rules = tally.rules.iter().sorted_by_key(|(_, counts)| std::cmp::Reverse(counts.nodes));
+        let name = |rule: usize| library.catalog().rules[rule].name.as_str();
+        let slowest = tally.steps.iter().max_by_key(|(_, steps)| **steps);
         Self {
+            slowest: slowest
+                .map(|(&rule, steps)| (name(rule), 100 * steps / tally.steps.values().sum::<u64>())),
             ops: Change {
                 before: ops_by_kind.values().map(|change| change.before).sum(),
                 after: ops_by_kind.values().map(|change| change.after).sum(),
             },
-            cost: Change { before: tally.cost, after: tally.cost.saturating_sub(tally.saving) },
+            cost: Change { before: tally.cost, after: tally.cost.saturating_add_signed(-tally.saving) },
             ops_by_kind,
             stop: tally.stop,
             rounds,
@@ -78,9 +85,7 @@ impl<'a> Stats<'a> {
                 extract: tally.extract.as_secs_f64(),
                 elaborate: tally.elaborate.as_secs_f64(),
             },
-            rules: rules
-                .map(|(&rule, &counts)| (library.catalog().rules[rule].name.as_str(), counts))
-                .collect(),
+            rules: rules.map(|(&rule, &counts)| (name(rule), counts)).collect(),
         }
     }
 
@@ -97,22 +102,29 @@ impl<'a> Stats<'a> {
             .map(|(kind, change)| format!("{kind} {} -> {}", change.before, change.after))
             .join(", ");
         format!(
-            "{} -> {} ops, estimated run time {:.0}% lower, in {:.0} ms{}",
+            "{} -> {} ops, estimated run time {:.0}% {}, in {:.0} ms{}",
             ops.before,
             ops.after,
-            100.0 * (cost.before - cost.after) as f64 / cost.before.max(1) as f64,
+            100.0 * cost.before.abs_diff(cost.after) as f64 / cost.before.max(1) as f64,
+            if cost.after > cost.before { "higher" } else { "lower" },
             1000.0 * (seconds.read_and_write + seconds.passes),
             if kinds.is_empty() { kinds } else { format!(" ({kinds}{more})") },
         )
     }
 
-    /// Names the rule that most likely used up a budget.
+    /// Names the budget that ran out, and the rule that took most of it.
     pub fn budget_note(&self) -> Option<String> {
-        let (rule, counts) = self.rules.first().filter(|_| self.stop != Stop::Saturated)?;
-        let nodes = counts.nodes;
-        Some(format!(
-            "note: saturation stopped at its budget; rule `{rule}` added the most, {nodes} of {} e-nodes",
-            self.e_nodes
-        ))
+        let cause = match self.stop {
+            Stop::Saturated => return None,
+            Stop::MatchBudget => {
+                let (rule, share) = self.slowest?;
+                format!("matching; rule `{rule}` took the most, {share}% of the steps")
+            }
+            Stop::NodeBudget => {
+                let (rule, counts) = self.rules.first()?;
+                format!("e-nodes; rule `{rule}` added the most, {} of {}", counts.nodes, self.e_nodes)
+            }
+        };
+        Some(format!("note: saturation stopped at its budget for {cause}"))
     }
 }

@@ -9,7 +9,9 @@ use smallvec::SmallVec;
 use super::Application;
 use super::graph::{Constant, Graph, Head, Label, Operands, Site, State};
 use super::matcher::Matched;
+use super::numerics::Floats;
 use super::shape::{self, Agreement};
+use super::steps::Watch;
 use super::vet::{self, Proposal};
 use crate::eval::{Tensor, Term, Value};
 use crate::ir::{Dictionary, Type, TypeKind};
@@ -26,7 +28,7 @@ struct Builder<'p> {
     /// An op of the dialect that new constants belong to.
     user: OpId,
     placement: Dictionary,
-    is_inspected: bool,
+    watch: Watch,
     built: SmallVec<[(&'p Term, Id); 2]>,
     new_nodes: u64,
     /// What was built may be defined where the match is poison, by this rule or by those that normalized it.
@@ -47,7 +49,12 @@ impl Graph<'_> {
             site,
             user: head.op,
             placement: info.placement.clone(),
-            is_inspected: proposal.matched.iter().any(|node| vet::head(self, node.id).0.is_inspected),
+            watch: proposal
+                .matched
+                .iter()
+                .map(|node| vet::head(self, node.id).0.watch)
+                .max()
+                .unwrap_or_default(),
             built: SmallVec::new(),
             new_nodes: 0,
             refines: proposal.refines,
@@ -55,6 +62,7 @@ impl Graph<'_> {
 
         for (root, replacement) in &proposal.replacements {
             let Some(new) = builder.replacement(self, *root, replacement) else { continue };
+            let is_tolerated = self.facts(new).is_barred && self.is_no_worse(new, *root);
             // Building the replacement may have used the root, which then has to stay.
             let class = &self.egraph[*root];
             let is_alone = is_fresh
@@ -66,6 +74,8 @@ impl Graph<'_> {
                     State::Open if builder.refines => State::Hidden,
                     state => state,
                 },
+                _ if self.facts(new).is_barred && !is_tolerated && builder.refines => continue,
+                _ if self.facts(new).is_barred && !is_tolerated => self.info(*root).state,
                 _ if builder.refines && is_alone => State::Dead,
                 _ if builder.refines => continue,
                 State::Superseded if self.egraph.find(new) == class.id => State::Open,
@@ -74,6 +84,9 @@ impl Graph<'_> {
             };
             if builder.refines && !is_alone && self.tensor(*root).is_none() {
                 self.hide_class(*root);
+            }
+            if is_tolerated {
+                self.admit(new);
             }
             let info = self.info_mut(*root);
             (info.state, info.is_refined) = (state, builder.refines);
@@ -137,15 +150,22 @@ impl Graph<'_> {
     }
 
     fn evaluate(&self, id: Id, head: u32) -> Option<Vec<Tensor>> {
-        let (Head { op, attributes, ty, .. }, _) = self.head(head);
+        let (Head { op, attributes, ty, watch, .. }, info) = self.head(head);
         let (declaration, operands) = (self.library.op(*op), &self.node(id).operands);
         let is_given = |&operand: &Id| {
             self.facts(operand).constant.is_some() || *self.facts(operand).ty == TypeKind::None
         };
+        // What a kernel gives may differ from the meaning in its last bits.
+        let may_differ = || {
+            let keeps_bits = |floats: Floats| !floats.allowed.rounds() || *watch == Watch::Bits;
+            declaration.inexact && self.info(id).numbers.floats().is_some_and(keeps_bits)
+        };
         if declaration.means.is_none()
             || declaration.unfolded
+            || info.is_pinned
             || !operands.iter().all(is_given)
             || self.tensor(id).is_some()
+            || may_differ()
         {
             return None;
         }
@@ -183,7 +203,7 @@ impl Graph<'_> {
             attributes: vec![Value::Int(index as i64)],
             discardable: Dictionary::default(),
             ty,
-            is_inspected: false,
+            watch: Watch::None,
         };
         let head = self.intern_head(head);
         self.add_op(head, Operands::from_slice(&[op]), known, site)
@@ -208,9 +228,9 @@ impl<'p> Builder<'p> {
                     .filter(|(name, _)| !derived.iter().any(|own| own == name.as_str()))
                     .cloned()
                     .collect();
-                self.op(graph, term, inherited, ty, shape::refine(known, term.types[0]))
+                self.op(graph, term, inherited, Some(ty), shape::refine(known, term.types[0]))
             }
-            Value::Term(..) => self.value(graph, value),
+            Value::Term(..) => self.value(graph, value).filter(|&new| graph.facts(new).ty == ty),
             _ => self.constant(graph, value.tensor()?, ty),
         }
     }
@@ -227,35 +247,35 @@ impl<'p> Builder<'p> {
         let (known, is_single) = (term.types[index], graph.library.op(term.op).has_one_result());
         let op = match self.built.iter().find(|(built, _)| std::ptr::eq(*built, &**term)) {
             Some(&(_, op)) => op,
-            None if is_single => self.op(graph, term, self.placement.clone(), shape::erase(known), known)?,
-            None => {
-                let ty = Type::new(TypeKind::Tuple(term.types.iter().copied().map(shape::erase).collect()));
-                self.op(graph, term, self.placement.clone(), ty, ty)?
-            }
+            None => self.op(graph, term, self.placement.clone(), None, known)?,
         };
         if is_single {
             return Some(op);
         }
-        let added = graph.add_result(op, index, shape::erase(known), known, self.site);
+        let TypeKind::Tuple(types) = graph.facts(op).ty.kind() else { return None };
+        let added = graph.add_result(op, index, types[index], known, self.site);
         Some(self.settle(graph, added))
     }
 
+    /// Without `ty`, the op is written with the types that it infers.
     fn op(
         &mut self,
         graph: &mut Graph,
         term: &'p Term,
         discardable: Dictionary,
-        ty: Type,
+        ty: Option<Type>,
         known: Type,
     ) -> Option<Id> {
-        let operands =
+        let operands: Operands =
             term.operands.iter().map(|operand| self.value(graph, operand)).collect::<Option<_>>()?;
+        let ty = ty.or_else(|| written_type(graph, term, &operands))?;
+        let known = if graph.library.op(term.op).has_one_result() { known } else { ty };
         let head = graph.intern_head(Head {
             op: term.op,
             attributes: term.attributes.clone(),
             discardable,
             ty,
-            is_inspected: self.is_inspected,
+            watch: self.watch,
         });
         let added = graph.add_op(head, operands, known, self.site);
         self.built.push((term, added.0));
@@ -278,4 +298,26 @@ impl<'p> Builder<'p> {
         self.refines |= graph.info(id).is_refined;
         id
     }
+}
+
+/// The type of a new op as the IR spells it. Extents that may be resized are static there.
+fn written_type(graph: &Graph, term: &Term, operands: &[Id]) -> Option<Type> {
+    let mut types: SmallVec<[Type; 1]> = term.types.iter().copied().map(shape::erase).collect();
+    let is_static = |ty: &Type| ty.element_count().is_some();
+    if graph.has_open_batch && !types.iter().all(is_static) {
+        let values: Vec<Value> = operands.iter().map(|&operand| graph.actual_value(operand)).collect();
+        let actual = Application {
+            op: term.op,
+            operands: &values,
+            attributes: &term.attributes,
+            results: Some(&types),
+        };
+        let inferred = graph.library.infer(actual).filter(|inferred| inferred.len() == types.len())?;
+        types = inferred.into_iter().map(shape::erase).collect();
+        let is_dynamic =
+            |value: &Value| value.ty().is_some_and(|ty| *ty != TypeKind::None && !is_static(&ty));
+        (types.iter().all(is_static) || values.iter().any(is_dynamic)).then_some(())?;
+    }
+    let is_single = graph.library.op(term.op).has_one_result();
+    Some(if is_single { types[0] } else { Type::new(TypeKind::Tuple(types.into_iter().collect())) })
 }

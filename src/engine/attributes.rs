@@ -59,7 +59,16 @@ fn fits(number: i64, width: u32) -> bool {
 }
 
 fn to_value(kind: &Kind, attribute: &Attribute) -> Option<Value> {
+    // A number of another type would be written back as one of the declared type.
+    let is_of_width = |ty: Type, width: u32| ty.element() == Type::integer(width);
     Some(match (kind, attribute) {
+        (&(Kind::Integer(width) | Kind::Enum { width, .. }), _) if !is_of_width(attribute.ty()?, width) => {
+            return None;
+        }
+        (&Kind::DenseArray(width), Attribute::DenseArray(items)) if !is_of_width(items.ty(), width) => {
+            return None;
+        }
+        (Kind::Tensor, Attribute::DenseArray(_)) => return None,
         (Kind::Bool, _) => Value::Bool(attribute.as_bool()?),
         (Kind::Unit, Attribute::Unit) => Value::Bool(true),
         (Kind::Integer(_), _) => Value::Int(attribute.as_i64()?),

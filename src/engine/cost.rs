@@ -36,7 +36,7 @@ impl Costs {
             (Label::Op(op, _), &[a, b]) if graph.library.op(op).elementwise => {
                 let operands = [a, b]
                     .map(|operand| graph.facts(operand))
-                    .map(|facts| (facts.known, facts.constant.is_some()));
+                    .map(|facts| (facts.actual(), facts.constant.is_some()));
                 *self
                     .0
                     .entry((node.label, graph.info(id).original.is_some(), operands))
@@ -57,23 +57,25 @@ pub fn node_cost(graph: &Graph, id: Id) -> u64 {
         Label::Op(op, _) if node.operands.is_empty() && graph.library.op(op).cost.is_none() => return 0,
         Label::Op(op, head) => (op, graph.head(head).0),
     };
-    let known = graph.facts(id).known;
+    let known = graph.facts(id).actual();
     let results =
         if let TypeKind::Tuple(results) = known.kind() { results } else { std::slice::from_ref(&known) };
     let results: SmallVec<[Type; 1]> = results.iter().copied().map(typical).collect();
-    let operand_types = node.operands.iter().map(|&operand| typical(graph.facts(operand).known));
+    let operand_types = node.operands.iter().map(|&operand| typical(graph.facts(operand).actual()));
     let traffic: i64 = operand_types.chain(results.iter().copied()).map(bytes).sum();
 
-    let work = graph.library.op(op).cost.and_then(|clause| {
-        let operand = |&operand: &Id| match graph.value(operand) {
-            Value::Operand(operand) => Value::Operand(Operand { ty: typical(operand.ty), ..operand }),
-            other => other,
+    let (clause, target) = (graph.library.op(op).cost, graph.rules.target.as_ref());
+    let work = || {
+        let operand = |&class: &Id| {
+            Value::Operand(Operand { ty: typical(graph.facts(class).actual()), ..graph.operand(class) })
         };
         let operands: SmallVec<[Value; 4]> = node.operands.iter().map(operand).collect();
         let application =
             Application { op, operands: &operands, attributes: &head.attributes, results: Some(&results) };
-        graph.library.apply(clause, application)?.int()
-    });
+        let stated = target.and_then(|target| target.cost(graph.library, application));
+        stated.or_else(|| graph.library.apply(clause?, application)?.int())
+    };
+    let work = if clause.is_some() || target.is_some() { work() } else { None };
     (DISPATCH + traffic).saturating_add(work.unwrap_or(0)).clamp(1, MAX_COST) as u64
 }
 

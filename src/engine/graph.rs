@@ -1,24 +1,26 @@
-//! The e-graph: its nodes, what is known about each class, and where each node came from.
+//! The e-graph: its nodes, and where each came from.
 //!
 //! egg numbers a class after the node that founded it, so one [`Id`] names both a node and a class.
 
-use std::cell::RefCell;
-
-use egg::{Analysis, DidMerge, EGraph, Id, Justification};
+use egg::{EGraph, Id};
 use indexmap::IndexMap;
-use isomer_lang::catalog::{self, OpId, Precision, RESULT, Role};
+use isomer_lang::catalog::{OpId, Precision, Role};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
 use super::apply::SMALL_CONSTANT;
 pub use super::enode::{ENode, Label, Operands};
+use super::facts::{Analyses, Facts};
+use super::numerics::Numbers;
 use super::provenance::Provenance;
 use super::report::Tally;
-use super::rule_index::{ANYTHING, CONSTANT, Kinds, RuleIndex, kind_of};
+use super::rule_index::{CONSTANT, RuleIndex, kind_of};
 use super::saturate::Agenda;
+use super::steps::Watch;
+use super::target::Obstacles;
 use super::{Library, attributes, shape};
-use crate::eval::{Operand, Tensor, Value};
-use crate::ir::{self, DYNAMIC, Dictionary, Type, TypeKind, ValueId};
+use crate::eval::{Tensor, Value};
+use crate::ir::{self, DYNAMIC, Dictionary, Type, ValueId};
 
 pub struct Graph<'a> {
     pub rules: &'a RuleIndex<'a>,
@@ -34,6 +36,8 @@ pub struct Graph<'a> {
     pub agenda: Agenda,
     pub provenance: Provenance,
     pub tally: Tally,
+    /// Some static extents may be resized, so the types that rules see say less than those in the IR.
+    pub has_open_batch: bool,
     symbols: u32,
 }
 
@@ -46,16 +50,18 @@ pub struct Head {
     pub discardable: Dictionary,
     /// The result type as the IR spells it; a tuple for an op with several results.
     pub ty: Type,
-    /// The program may be testing its result for NaN, so it is rewritten exactly or not at all.
-    pub is_inspected: bool,
+    /// What steps see of its result. An op that is watched must not share a class with the other forms of its twin.
+    pub watch: Watch,
 }
 
 pub struct HeadInfo {
     /// The attributes that do not hold their default.
     pub set: SmallVec<[(&'static str, Role); 2]>,
     pub placement: Dictionary,
-    /// The loosest class of rule that may rewrite it, where it works on floats.
-    precision: Precision,
+    /// It has an attribute that keeps it as it is.
+    pub is_pinned: bool,
+    /// The class of rule that may rewrite it, where it works on floats.
+    pub precision: Precision,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -63,20 +69,6 @@ pub struct Constant {
     pub tensor: Tensor,
     pub ty: Type,
     pub discardable: Dictionary,
-}
-
-/// What is known about a class.
-#[derive(Clone, Debug)]
-pub struct Facts {
-    /// The type of its members as the IR spells it.
-    pub ty: Type,
-    /// The same, with what inference adds.
-    pub known: Type,
-    /// A place in [`Graph::constants`].
-    pub constant: Option<u32>,
-    pub kinds: Kinds,
-    /// The input uses the value more than once.
-    pub shared: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -92,6 +84,9 @@ pub struct NodeInfo {
     /// It is a constant from outside that stays whatever this window does.
     pub is_borrowed: bool,
     pub numbers: Numbers,
+    pub obstacles: Obstacles,
+    /// It would add its obstacles to the program, so it is not extracted.
+    pub is_barred: bool,
     /// If it waits to be matched again, the depth of the nearest change below it.
     pub waiting: Option<u8>,
 }
@@ -130,23 +125,6 @@ pub enum State {
     Dead,
 }
 
-/// What a node computes with, which decides the rules that may rewrite it.
-#[derive(Clone, Copy)]
-pub enum Numbers {
-    Floats(Precision),
-    Integers,
-    Other,
-}
-
-/// The analysis. egg keeps each class in a hash table, so its data is only a place in a table that needs no hashing.
-#[derive(Default)]
-pub struct Analyses {
-    /// By canonical id. The facts of a node are pushed before egg sees it, since checking a replacement needs them.
-    facts: Vec<Facts>,
-    /// The pairs that egg has merged by congruence.
-    pub congruent: RefCell<Vec<(Id, Id)>>,
-}
-
 impl<'a> Graph<'a> {
     pub fn new(rules: &'a RuleIndex<'a>) -> Self {
         Self {
@@ -160,6 +138,7 @@ impl<'a> Graph<'a> {
             agenda: Agenda::default(),
             provenance: Provenance::default(),
             tally: Tally::default(),
+            has_open_batch: false,
             symbols: 0,
         }
     }
@@ -175,15 +154,6 @@ impl<'a> Graph<'a> {
 
     pub fn info_mut(&mut self, id: Id) -> &mut NodeInfo {
         &mut self.nodes[usize::from(id)]
-    }
-
-    pub fn facts(&self, class: Id) -> &Facts {
-        &self.egraph.analysis.facts[usize::from(self.egraph.find(class))]
-    }
-
-    pub fn mark_shared(&mut self, class: Id) {
-        let class = self.egraph.find(class);
-        self.egraph.analysis.facts[usize::from(class)].shared = true;
     }
 
     pub fn head(&self, head: u32) -> (&Head, &HeadInfo) {
@@ -207,13 +177,6 @@ impl<'a> Graph<'a> {
     /// Whether the class is a constant that is always better than the ops that compute it.
     pub fn is_small_constant(&self, class: Id) -> bool {
         self.facts(class).constant.is_some_and(|constant| self.constant_bytes(constant) <= SMALL_CONSTANT)
-    }
-
-    /// The class as rules see it.
-    pub fn value(&self, class: Id) -> Value {
-        let (id, facts) = (usize::from(self.egraph.find(class)) as u32, self.facts(class));
-        let constant = facts.constant.map(|constant| self.constant(constant).0.tensor.clone());
-        Value::Operand(Operand { id, ty: facts.known, constant })
     }
 
     pub fn intern_head(&mut self, head: Head) -> u32 {
@@ -249,32 +212,27 @@ impl<'a> Graph<'a> {
                 .filter(|(name, value)| is_placement(name) && value.as_str() != Some(""))
                 .cloned()
                 .collect(),
-            precision: self
-                .rules
-                .precision
-                .or(own)
-                .or(usual)
-                .filter(|_| !head.is_inspected)
-                .unwrap_or_default(),
+            is_pinned: library.is_pinned(&head.discardable),
+            precision: self.rules.precision.or(own).or(usual).unwrap_or_default(),
         };
         self.heads.insert_full(head, info).0 as u32
     }
 
     /// Returns the node and whether it is new. `known` is its type, in which unknown extents get new symbols.
     pub fn add_op(&mut self, head: u32, operands: Operands, known: Type, site: Site) -> (Id, bool) {
-        let (&Head { op, ty, .. }, info) = self.head(head);
-        let numbers = self.numbers(op, info, ty, &operands);
+        let (&Head { op, ty, watch, .. }, info) = self.head(head);
+        let numbers = self.numbers(op, info, watch, ty, &operands);
         let commutes = operands.len() == 2
             && self.first_allowed(&self.rules.ops[op as usize].swaps, info, numbers).is_some();
         let ready = if self.library.op(op).traps { site.barrier + 1 } else { 0 };
-        let facts = Facts {
-            ty,
-            known: self.name_extents(known),
-            constant: None,
-            kinds: ANYTHING | kind_of(op),
-            shared: false,
-        };
-        self.add(Label::Op(op, head), operands, commutes, facts, NodeInfo::new(site, ready, numbers))
+        let facts = Facts::new(ty, self.name_extents(known), kind_of(op));
+        let (id, is_new) =
+            self.add(Label::Op(op, head), operands, commutes, facts, NodeInfo::new(site, ready, numbers));
+        if is_new {
+            self.update_range(id);
+            self.apply_target(id);
+        }
+        (id, is_new)
     }
 
     pub fn add_constant(&mut self, constant: Constant, holder: OpId, site: Site) -> (Id, bool) {
@@ -282,7 +240,7 @@ impl<'a> Graph<'a> {
         let entry = self.constants.entry(constant);
         let index = entry.index() as u32;
         entry.or_insert(holder);
-        let facts = Facts { ty, known, constant: Some(index), kinds: ANYTHING | CONSTANT, shared: false };
+        let facts = Facts { constant: Some(index), ..Facts::new(ty, known, CONSTANT) };
         self.add(
             Label::Constant(index),
             Operands::new(),
@@ -292,9 +250,8 @@ impl<'a> Graph<'a> {
         )
     }
 
-    pub fn add_given(&mut self, value: ValueId, ty: Type, ready: u32) -> Id {
-        let facts =
-            Facts { ty, known: self.name_extents(ty), constant: None, kinds: ANYTHING, shared: false };
+    pub fn add_given(&mut self, value: ValueId, ty: Type, known: Type, ready: u32) -> Id {
+        let facts = Facts::new(ty, self.name_extents(known), 0);
         let site = Site { position: ready, ..Site::default() };
         self.add(
             Label::Given(value),
@@ -331,29 +288,6 @@ impl<'a> Graph<'a> {
             if extent == DYNAMIC { crate::eval::extent::multiple(self.symbols, 1) } else { extent }
         })
     }
-
-    fn numbers(&self, op: OpId, head: &HeadInfo, result: Type, operands: &[Id]) -> Numbers {
-        let result = if let TypeKind::Tuple(results) = result.kind() {
-            results.first().copied().unwrap_or(result)
-        } else {
-            result
-        };
-        let first = || operands.first().map_or(result, |&first| self.facts(first).ty).element().kind();
-        match (result.element().kind(), first()) {
-            _ if op == RESULT => Numbers::Floats(Precision::Rounding),
-            (TypeKind::Quantized(_), _) | (_, TypeKind::Quantized(_)) => Numbers::Other,
-            (TypeKind::Float(_) | TypeKind::Complex(_), _)
-            | (_, TypeKind::Float(_) | TypeKind::Complex(_)) => Numbers::Floats(head.precision),
-            (TypeKind::Integer { .. } | TypeKind::Index, _) => Numbers::Integers,
-            _ => Numbers::Other,
-        }
-    }
-
-    /// The first of these swapping or regrouping rules that would match the op.
-    pub fn first_allowed(&self, rules: &[usize], head: &HeadInfo, numbers: Numbers) -> Option<usize> {
-        let is_plain = head.set.iter().all(|(_, role)| *role != Role::Explicit);
-        rules.iter().copied().find(|&rule| is_plain && numbers.allow(self.rules.rule(rule)))
-    }
 }
 
 impl NodeInfo {
@@ -366,46 +300,13 @@ impl NodeInfo {
             is_refined: false,
             is_borrowed: false,
             numbers,
+            obstacles: 0,
+            is_barred: false,
             waiting: None,
         }
     }
 
     pub fn is_visible(&self) -> bool {
         matches!(self.state, State::Open | State::Outside)
-    }
-}
-
-impl Numbers {
-    pub fn allow(self, rule: &catalog::Rule) -> bool {
-        match self {
-            Numbers::Floats(loosest) => rule.precision <= loosest,
-            Numbers::Integers => rule.precision < Precision::Rounding || rule.wrapping,
-            Numbers::Other => rule.precision < Precision::Rounding,
-        }
-    }
-}
-
-impl Analysis<ENode> for Analyses {
-    type Data = Id;
-
-    fn make(_: &mut EGraph<ENode, Self>, _: &ENode, id: Id) -> Id {
-        id
-    }
-
-    /// Reports no change: parents that could gain from one are matched again, and the next round infers anew.
-    fn merge(&mut self, to: &mut Id, from: Id) -> DidMerge {
-        let from = self.facts[usize::from(from)].clone();
-        let to = &mut self.facts[usize::from(*to)];
-        to.known = shape::refine(to.known, from.known);
-        to.constant = to.constant.or(from.constant);
-        to.kinds |= from.kinds;
-        to.shared |= from.shared;
-        DidMerge(false, false)
-    }
-
-    fn pre_union(egraph: &EGraph<ENode, Self>, a: Id, b: Id, why: &Option<Justification>) {
-        if *why == Some(Justification::Congruence) && egraph.find(a) != egraph.find(b) {
-            egraph.analysis.congruent.borrow_mut().push((a, b));
-        }
     }
 }

@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 
 use super::graph::{Constant, Graph, Head, Label, Operands, Original, Site, State};
 use super::matcher::Matched;
+use super::steps::Watch;
 use super::{Application, Uses, attributes, shape};
 use crate::eval::Value;
 use crate::ir::{self, BlockId, Dictionary, Module, Name, Type, TypeKind, ValueId, ValueOwner};
@@ -58,6 +59,7 @@ impl Loaded {
 pub fn load(graph: &mut Graph, module: &Module, window: &Window, uses: &Uses) -> Option<Loaded> {
     let ops = &window.ops;
     graph.nodes.reserve(2 * ops.len());
+    graph.has_open_batch = uses.batch.is_open();
     let values = FxHashMap::with_capacity_and_hasher(ops.len(), Default::default());
     let loaded = Loaded { ops: Vec::with_capacity(ops.len()), values, ..Loaded::default() };
     let mut loader =
@@ -77,7 +79,7 @@ struct Loader<'l, 'g> {
     loaded: Loaded,
     site: Site,
     /// Most ops are spelt like an earlier one, so their attributes need no second reading.
-    heads: FxHashMap<(Name, [&'l Dictionary; 2], Type, bool), u32>,
+    heads: FxHashMap<(Name, [&'l Dictionary; 2], Type, Watch), u32>,
 }
 
 /// A pure op that the library fully describes.
@@ -98,20 +100,24 @@ impl Loader<'_, '_> {
             self.loaded.roots.extend(operands);
             self.loaded.ops.push(None);
             for result in op.results() {
-                let given = self.graph.add_given(result, self.module.ty(result), self.site.position + 1);
+                let given = self.given(result, self.site.position + 1);
                 self.loaded.values.insert(result, given);
             }
             return Some(());
         };
 
-        self.graph.fund();
+        self.graph.fund(&operands);
         let first_operand = operands.first().copied();
-        let (node, is_new, results) = self.add(described, operands);
+        let (node, is_new, results) = self.add(id, described, operands);
         self.loaded.ops.push(Some(node));
         if !is_new && self.graph.node(node).commutes {
             self.note_swap(node, first_operand);
         }
         self.graph.info_mut(node).original.get_or_insert(Original::Here(id));
+        if self.graph.rules.target.is_some() {
+            self.graph.admit(node);
+            results.iter().for_each(|&(result, _)| self.graph.admit(result));
+        }
         if is_new {
             self.graph.normalize(node);
         }
@@ -119,7 +125,7 @@ impl Loader<'_, '_> {
             let is_shared = self.uses.counts[value.index()] > 1
                 || (!is_new && self.graph.info(node).original != Some(Original::Here(id)));
             if is_shared {
-                self.graph.mark_shared(result);
+                self.graph.facts_mut(result).shared = true;
             }
             if is_new && result != node {
                 self.graph.normalize(result);
@@ -159,9 +165,9 @@ impl Loader<'_, '_> {
             _ => return None,
         };
         (!self.uses.state.contains(&source)).then_some(())?;
-        let is_inspected = self.uses.inspected.contains(&source);
+        let watch = self.uses.steps.watch(source);
         let spelling =
-            (!declaration.constant).then_some((op.name, [&op.properties, &op.attributes], ty, is_inspected));
+            (!declaration.constant).then_some((op.name, [&op.properties, &op.attributes], ty, watch));
         if let Some(&head) = spelling.and_then(|spelling| self.heads.get(&spelling)) {
             return Some(Described::Head(head));
         }
@@ -170,16 +176,22 @@ impl Loader<'_, '_> {
         let (attributes, discardable) = attributes::read(declaration, op)?;
         if let (true, Some(Value::Tensor(tensor))) = (declaration.constant, attributes.first())
             && shape::agreement(ty, tensor.ty()) != shape::Agreement::Never
+            && !library.is_pinned(&discardable)
         {
             return Some(Described::Constant(Constant { tensor: tensor.clone(), ty, discardable }, id));
         }
-        let head = self.graph.intern_head(Head { op: id, attributes, discardable, ty, is_inspected });
+        let head = self.graph.intern_head(Head { op: id, attributes, discardable, ty, watch });
         self.heads.extend(spelling.map(|spelling| (spelling, head)));
         Some(Described::Head(head))
     }
 
     /// The op's node, whether that is new, and the same for each result.
-    fn add(&mut self, described: Described, operands: Operands) -> (Id, bool, SmallVec<[(Id, bool); 1]>) {
+    fn add(
+        &mut self,
+        source: ir::OpId,
+        described: Described,
+        operands: Operands,
+    ) -> (Id, bool, SmallVec<[(Id, bool); 1]>) {
         let graph = &mut *self.graph;
         let head = match described {
             Described::Head(head) => head,
@@ -189,17 +201,17 @@ impl Loader<'_, '_> {
             }
         };
         let Head { op, ty, ref attributes, .. } = *graph.head(head).0;
-        let declaration = graph.library.op(op);
-        let (is_single, single) = (declaration.has_one_result(), [ty]);
-        let written: &[Type] =
-            if let (false, TypeKind::Tuple(types)) = (is_single, ty.kind()) { types } else { &single };
+        let (declaration, module) = (graph.library.op(op), self.module);
+        let is_single = declaration.has_one_result();
+        let written: &SmallVec<[Type; 1]> =
+            &module[source].results().map(|result| self.uses.batch.ty(module, result)).collect();
 
-        let has_result_type = |&operand: &Id| graph.facts(operand).known == ty;
+        let has_result_type = |&operand: &Id| graph.facts(operand).known == written[0];
         let inferred = if declaration.elementwise
             && declaration.result_type.is_none()
             && operands.iter().all(has_result_type)
         {
-            Some(SmallVec::from_buf(single))
+            Some(written.clone())
         } else {
             let values: SmallVec<[Value; 4]> = operands.iter().map(|&operand| graph.value(operand)).collect();
             let inferred = graph.library.infer(Application {
@@ -222,14 +234,19 @@ impl Loader<'_, '_> {
         });
 
         let (node, is_new) = graph.add_op(head, operands, if is_single { known(0) } else { ty }, self.site);
-        if is_new && !is_regular {
+        if is_new && (!is_regular || graph.head(head).1.is_pinned) {
             graph.info_mut(node).state = State::Hidden;
         }
         if is_single {
             return (node, is_new, SmallVec::from_buf([(node, is_new)]));
         }
-        let result = |index| graph.add_result(node, index, written[index], known(index), self.site);
-        (node, is_new, (0..written.len()).map(result).collect())
+        let result =
+            |(index, value)| graph.add_result(node, index, module.ty(value), known(index), self.site);
+        (node, is_new, module[source].results().enumerate().map(result).collect())
+    }
+
+    fn given(&mut self, value: ValueId, ready: u32) -> Id {
+        self.graph.add_given(value, self.module.ty(value), self.uses.batch.ty(self.module, value), ready)
     }
 
     fn value(&mut self, value: ValueId, depth: usize) -> Option<Id> {
@@ -243,7 +260,7 @@ impl Loader<'_, '_> {
                 return None;
             }
             ValueOwner::Op(op) => self.outside(value, op, depth),
-            ValueOwner::Block(..) => self.graph.add_given(value, self.module.ty(value), 0),
+            ValueOwner::Block(..) => self.given(value, 0),
         };
         self.loaded.values.insert(value, node);
         Some(node)
@@ -260,7 +277,7 @@ impl Loader<'_, '_> {
                 .iter()
                 .map(|&operand| self.value(operand, depth - 1))
                 .collect::<Option<_>>()?;
-            let (node, is_new, _) = self.add(described, operands);
+            let (node, is_new, _) = self.add(op, described, operands);
             Some((node, is_new))
         });
         self.site = site;
@@ -277,11 +294,12 @@ impl Loader<'_, '_> {
             }
             return node;
         }
-        let given = graph.add_given(value, self.module.ty(value), 0);
+        let given = self.given(value, 0);
+        let graph = &mut *self.graph;
         if let Some((node, true)) = node.filter(|&(node, _)| graph.facts(node).ty == graph.facts(given).ty) {
             let info = graph.info_mut(node);
             info.state = if info.state == State::Open { State::Outside } else { State::Dead };
-            graph.mark_shared(node);
+            graph.facts_mut(node).shared = true;
             graph.egraph.union(node, given);
             graph.provenance.unions.push((node, given, None));
         }

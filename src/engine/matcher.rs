@@ -11,7 +11,7 @@ use super::chain::Chains;
 use super::graph::{ENode, Graph, Head, HeadInfo, Label, Original, State};
 use super::rule_index::kind_of;
 use super::vet::{self, Proposal, Refusal};
-use crate::eval::Value;
+use crate::eval::{Value, allowance};
 
 /// Matches rules at one root.
 pub struct Matcher<'g> {
@@ -99,6 +99,7 @@ impl<'g> Matcher<'g> {
     }
 
     pub fn values(&self, node: Node, first: usize) -> Value {
+        self.charge(node.arity() / 4);
         (first..node.arity()).map(|index| self.value(node.operand(index))).collect()
     }
 
@@ -159,6 +160,7 @@ impl<'g> Matcher<'g> {
 
     /// Offers a replacement for the root. Returns `Some` if there is no need to look for more.
     pub fn propose(&self, nodes: &[Node], groups: &[&Group], replacement: Value) -> Option<()> {
+        (!allowance::has_run_out()).then_some(())?;
         let proposal = self.vet(nodes, groups, replacement)?.ok()?;
         let is_final = proposal.root_becomes != State::Open;
         self.proposals.borrow_mut().push(proposal);

@@ -5,17 +5,20 @@
 
 mod apply;
 pub(crate) mod attributes;
+mod batch;
 mod chain;
 mod cost;
 mod elaborate;
 mod enode;
 mod extract;
+mod facts;
 mod graph;
 mod inspect;
 mod interpret;
 mod library;
 mod load;
 mod matcher;
+mod numerics;
 mod probe;
 mod provenance;
 mod report;
@@ -23,11 +26,14 @@ mod rule_index;
 pub mod runtime;
 mod saturate;
 pub(crate) mod shape;
+mod steps;
+mod target;
 mod uses;
 mod vet;
 
 use std::time::{Duration, Instant};
 
+pub(crate) use batch::Batch;
 pub(crate) use elaborate::Edit;
 pub use inspect::{Answers, Miss, Outline, OutlineNode, Questions};
 pub(crate) use interpret::apply as apply_operator;
@@ -37,6 +43,8 @@ pub(crate) use load::Window;
 pub(crate) use probe::probe;
 pub use report::{Contribution, RuleCounts, Stop, Tally};
 pub(crate) use rule_index::{Goal, RuleIndex};
+pub(crate) use steps::Steps;
+pub(crate) use target::{Candidate, Target};
 pub(crate) use uses::Uses;
 
 use crate::ir::Module;
@@ -55,7 +63,7 @@ pub(crate) struct Outcome {
     pub tally: Tally,
 }
 
-/// Looks for the cheapest way to compute what `window` computes. The result never costs more.
+/// Looks for the cheapest way to compute what `window` computes. The result has fewer illegal ops, or costs no more.
 pub(crate) fn optimize_window(module: &Module, window: &Window, uses: &Uses, rules: &RuleIndex) -> Outcome {
     let start = Instant::now();
     let mut graph = Graph::new(rules);
@@ -74,7 +82,7 @@ pub(crate) fn optimize_window(module: &Module, window: &Window, uses: &Uses, rul
         program = extract(&graph);
     }
     let extracted = Instant::now();
-    let edit = (program.cost <= program.input_cost)
+    let edit = (program.price <= program.input_price)
         .then(|| elaborate::elaborate(&graph, module, &window.ops, &loaded, &program))
         .flatten();
 
@@ -84,8 +92,9 @@ pub(crate) fn optimize_window(module: &Module, window: &Window, uses: &Uses, rul
         tally.contributions = provenance::contributions(&graph, module, &loaded, &program);
     }
     tally.e_nodes = graph.nodes.len() as u64;
-    tally.cost = program.input_cost;
-    tally.saving = if edit.is_some() { program.input_cost - program.cost } else { 0 };
+    tally.cost = program.input_price.cost;
+    tally.saving = if edit.is_some() { tally.cost as i64 - program.price.cost as i64 } else { 0 };
+    tally.steps = graph.agenda.steps_by_rule(tally.stop);
     (tally.saturate, tally.extract, tally.elaborate) =
         (extracted - start - extracting, extracting, extracted.elapsed());
     let has_skeleton = loaded.ops.iter().rev().skip(1).any(Option::is_none);

@@ -8,12 +8,12 @@ use egg::Id;
 use super::graph::{Graph, Label};
 use super::matcher::{Matcher, Node};
 use super::{RuleIndex, Uses, load};
-use crate::eval::{Term, Value};
+use crate::eval::{Operand, Term, Value};
 use crate::ir::{BlockId, Module, ValueId};
 
 /// Each list of values that a direction of a rule would put in the place of `roots`.
 ///
-/// The replacements refer to a value of the block by what `names` has for it.
+/// The replacements refer to a value of the block by what `names` has for it, which gives an argument its range too.
 pub fn probe(
     rules: &RuleIndex,
     direction: usize,
@@ -28,6 +28,12 @@ pub fn probe(
         ..Uses::default()
     };
     let mut graph = Graph::new(rules);
+    for (value, name) in names {
+        if let Value::Operand(operand @ Operand { constant: None, .. }) = name {
+            let given = graph.add_given(*value, module.ty(*value), module.ty(*value), 0);
+            graph.facts_mut(given).range = operand.range;
+        }
+    }
     let loaded = load::load(&mut graph, module, &load::Window::whole(module, block), &uses)?;
     let (source, root) =
         (&graph.library.catalog().directions[direction], *loaded.values.get(roots.first()?)?);

@@ -22,8 +22,10 @@ pub struct Tally {
     pub e_nodes: u64,
     /// The estimated run time of the blocks as they came in.
     pub cost: u64,
-    /// How much cheaper the blocks became.
-    pub saving: u64,
+    /// How much cheaper the blocks became. Removing illegal ops may make them dearer.
+    pub saving: i64,
+    /// Where matching used up its budget: the steps that each rule took, by its place in the catalog.
+    pub steps: BTreeMap<usize, u64>,
     /// The steps from the input to the result, if they were asked for.
     pub contributions: Vec<Contribution>,
     /// What was asked about the e-graphs.
@@ -77,6 +79,7 @@ impl AddAssign for Tally {
             total.matches += counts.matches;
             total.nodes += counts.nodes;
         }
+        other.steps.into_iter().for_each(|(rule, steps)| *self.steps.entry(rule).or_default() += steps);
         self.folds += other.folds;
         self.e_nodes += other.e_nodes;
         self.cost = self.cost.saturating_add(other.cost);

@@ -2,7 +2,7 @@
 
 use isomer_lang::catalog::{self, Need, OpId, Precision, Role, RuleKind};
 
-use super::{Library, Questions};
+use super::{Library, Questions, Target};
 use crate::ir::Name;
 
 /// A library, prepared for one run.
@@ -13,6 +13,7 @@ pub struct RuleIndex<'a> {
     /// Whether to report which rules led to the result.
     pub(super) traces: bool,
     pub(super) questions: Questions,
+    pub(super) target: Option<Target<'a>>,
     pub(super) ops: Vec<OpRules>,
     pub(super) max_depth: usize,
     pub(super) goal: Goal,
@@ -96,12 +97,26 @@ impl<'a> RuleIndex<'a> {
                 }
             }
         }
-        Self { library, precision, traces, questions: Questions::default(), ops, max_depth, goal }
+        Self {
+            library,
+            precision,
+            traces,
+            questions: Questions::default(),
+            target: None,
+            ops,
+            max_depth,
+            goal,
+        }
     }
 
     /// Asks these of each e-graph.
     pub fn asking(self, questions: &Questions) -> Self {
         Self { questions: questions.clone(), ..self }
+    }
+
+    /// Holds results to this target.
+    pub fn targeting(self, target: Option<Target<'a>>) -> Self {
+        Self { target, ..self }
     }
 
     /// The library that it indexes.

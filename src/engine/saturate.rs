@@ -5,7 +5,7 @@
 //! linear in the input, the same on every machine, and not used up by one part of a block.
 
 use std::cell::{Cell, RefCell};
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 
 use egg::Id;
 
@@ -13,12 +13,19 @@ use super::graph::{Graph, Label, Original, State};
 use super::matcher::{Matcher, Node};
 use super::report::Stop;
 use super::rule_index::{ANYTHING, Entry};
+use crate::eval::allowance;
 
 /// What each op adds to the budgets. The first ops of a block add more, so that small blocks saturate fully.
 const NODES_PER_OP: usize = 12;
 const STEPS_PER_NODE: usize = 150;
 const FIRST_OPS: usize = 32;
 const NODES_PER_FIRST_OP: usize = 400;
+
+/// An expression visits this many items of lists in a step.
+const VISITS_PER_STEP: i64 = 4;
+
+/// How often rules may compute with each constant operand of an op.
+const PASSES_OVER_CONSTANTS: i64 = 32;
 
 /// Normal forms that are nested deeper than this wait in the queue, which bounds the stack.
 const MAX_NESTING: usize = 48;
@@ -29,6 +36,8 @@ pub struct Agenda {
     ops: usize,
     max_nodes: usize,
     steps: i64,
+    /// By rule: the steps that it has taken.
+    spent: RefCell<Vec<u64>>,
     nesting: usize,
     /// Users of a class that was merged into one with users of its own. They may now be the same as those.
     stale: Vec<Id>,
@@ -37,14 +46,25 @@ pub struct Agenda {
 /// The depth of the nearest change below a node that has not been matched yet.
 const NEW: u8 = 0;
 
+impl Agenda {
+    /// The steps of each rule that took any, if they are why saturation stopped.
+    pub fn steps_by_rule(&self, stop: Stop) -> BTreeMap<usize, u64> {
+        let spent = if stop == Stop::MatchBudget { self.spent.take() } else { Vec::new() };
+        spent.into_iter().enumerate().filter(|&(_, steps)| steps > 0).collect()
+    }
+}
+
 impl Graph<'_> {
-    /// Raises the budgets for one more op of the input.
-    pub fn fund(&mut self) {
+    /// Raises the budgets for one more op of the input, which has these operands.
+    pub fn fund(&mut self, operands: &[Id]) {
+        let constants = operands.iter().filter_map(|&operand| self.tensor(operand)?.ty().element_count());
+        let visits = allowance::visits_for(constants.fold(0, u64::saturating_add).min(u32::MAX.into()));
         let agenda = &mut self.agenda;
         agenda.ops += 1;
         let nodes = if agenda.ops <= FIRST_OPS { NODES_PER_FIRST_OP } else { NODES_PER_OP };
         agenda.max_nodes = agenda.max_nodes.max(self.nodes.len()) + nodes;
-        agenda.steps = agenda.steps.max(0) + (nodes * STEPS_PER_NODE) as i64;
+        agenda.steps += (nodes * STEPS_PER_NODE) as i64 + PASSES_OVER_CONSTANTS * visits / VISITS_PER_STEP;
+        agenda.spent.get_mut().resize(self.library.catalog().rules.len(), 0);
     }
 
     fn is_exhausted(&mut self) -> bool {
@@ -100,6 +120,7 @@ impl Graph<'_> {
                 self.fold(id, false);
             }
             if depth != NEW {
+                self.update_range(id);
                 self.run(id, &rules.normalizing, depth, false);
                 self.enqueue_users(id, depth + 1);
             }
@@ -117,7 +138,7 @@ impl Graph<'_> {
             };
             let siblings = &self.rules.ops[op as usize].siblings;
             if !siblings.is_empty() {
-                self.fund();
+                self.fund(&self.node(id).operands.clone());
                 self.run(id, siblings, NEW, false);
                 self.saturate();
             }
@@ -160,20 +181,26 @@ impl Graph<'_> {
         let mut orders = Node::orders(self, node);
         let roots = [orders.next(), orders.next()];
         drop(orders);
-        let numbers = self.info(id).numbers;
-        for entry in entries {
+        let mut untried = entries.iter();
+        for entry in untried.by_ref() {
             let fits =
                 |first: usize| kinds[first] & entry.needs[0] != 0 && kinds[1 - first] & entry.needs[1] != 0;
             // A change to an operand can matter to a guard on a pattern with one level.
             if !(fits(0) || fits(1))
                 || entry.depth + 1 < usize::from(depth)
-                || !numbers.allow(self.rules.rule(entry.rule))
+                || !self.allows(id, self.rules.rule(entry.rule))
             {
                 continue;
             }
             matcher.rule.set(entry.rule);
             let mut roots = roots.iter().flatten().filter(|root| fits(usize::from(root.swapped)));
-            if roots.any(|&root| self.library.run(entry.direction, &matcher, root).is_some()) {
+            let steps = matcher.steps.get();
+            let (is_final, visits) = allowance::metered(steps * VISITS_PER_STEP, || {
+                roots.any(|&root| self.library.run(entry.direction, &matcher, root).is_some())
+            });
+            let has_steps = matcher.charge((visits / VISITS_PER_STEP) as usize + 1);
+            self.agenda.spent.borrow_mut()[entry.rule] += (steps - matcher.steps.get()) as u64;
+            if is_final || !has_steps {
                 break;
             }
         }
@@ -182,6 +209,9 @@ impl Graph<'_> {
         for (place, proposal) in proposals.iter().enumerate() {
             self.apply(proposal, is_fresh && place == 0);
         }
+        // A form that the target bars has not replaced the node, so the other rules still get their turn.
+        self.run(id, untried.as_slice(), depth, false);
+        self.is_exhausted();
     }
 
     /// Two orders of the same arithmetic give nodes that differ only in how a constant is rounded. One is enough.

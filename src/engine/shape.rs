@@ -35,7 +35,7 @@ pub fn map_dynamic(ty: Type, mut replace: impl FnMut(usize, i64) -> i64) -> Type
     }
 }
 
-fn with_shape(ty: Type, shape: &[i64]) -> Type {
+pub fn with_shape(ty: Type, shape: &[i64]) -> Type {
     match ty.kind() {
         TypeKind::Tensor { element, encoding, .. } if ty.shape() != Some(shape) => {
             Type::new(TypeKind::Tensor {

@@ -2,12 +2,8 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Library, Window, attributes};
-use crate::eval::Value;
-use crate::ir::{Module, OpId, TypeKind, ValueId, ValueOwner};
-
-/// How many ops before a test for NaN count as part of it, as in `sum(x * 0) == 0`.
-const INSPECTED_DEPTH: usize = 3;
+use super::{Batch, Library, Steps, Window};
+use crate::ir::{Module, OpId, ValueOwner};
 
 /// What the engine needs to know about the rest of the module.
 #[derive(Default)]
@@ -16,8 +12,10 @@ pub struct Uses {
     pub counts: Vec<u32>,
     /// By value: whether it is used outside its window.
     pub escapes: Vec<bool>,
-    /// The float ops whose NaNs and infinities the program may be testing for.
-    pub inspected: FxHashSet<OpId>,
+    /// The ops whose bits later ones can see.
+    pub steps: Steps,
+    /// The extents that the program's user may resize.
+    pub batch: Batch,
     /// The ops whose result another op updates in place.
     pub state: FxHashSet<OpId>,
 }
@@ -51,12 +49,6 @@ impl Uses {
             for &place in &declaration.state {
                 self.state.extend(op.operands.get(place).and_then(|&operand| module.defining_op(operand)));
             }
-            let Some(test) = declaration.inspects else { continue };
-            let inspects =
-                attributes::read(declaration, op).and_then(|(values, _)| library.call(test, &values));
-            if inspects == Some(Value::Bool(true)) {
-                self.inspect(module, &op.operands, INSPECTED_DEPTH);
-            }
         }
     }
 
@@ -69,17 +61,6 @@ impl Uses {
                     .iter()
                     .for_each(|operand| self.escapes[operand.index()] |= homes[operand.index()] != place);
                 op.results().for_each(|result| homes[result.index()] = place);
-            }
-        }
-    }
-
-    fn inspect(&mut self, module: &Module, values: &[ValueId], depth: usize) {
-        let floats =
-            values.iter().filter(|&&value| matches!(*module.ty(value).element(), TypeKind::Float(_)));
-        for op in floats.filter_map(|&value| module.defining_op(value)) {
-            self.inspected.insert(op);
-            if depth > 1 {
-                self.inspect(module, &module[op].operands[..module[op].operands.len().min(4)], depth - 1);
             }
         }
     }

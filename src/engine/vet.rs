@@ -42,9 +42,13 @@ pub enum Refusal {
     Type,
     /// A dropped operand could widen the result at run time.
     Broadcast,
-    /// A rounding rule matched a constant that is a mask or a way to round, and no ordinary number.
-    Huge,
-    /// A computed constant is poison, or its arithmetic overflowed, underflowed or cancelled.
+    /// A step sees what the rule may change.
+    Step,
+    /// A rule that rounds matched a constant that is not finite, or beyond the range that it is safe in.
+    Range,
+    /// A value within the match or its replacement may overflow a narrow type.
+    Narrow,
+    /// A computed constant is poison, or its arithmetic overflowed or underflowed.
     Constant,
     /// The dialect has no op for a new constant.
     NoConstantOp,
@@ -72,7 +76,7 @@ pub fn vet(
     let heads = || matched.iter().map(|node| head(graph, node.id)).filter(|(head, _)| head.op != RESULT);
     let (root_op, placement) =
         heads().next().map(|(head, info)| (head.op, &info.placement)).ok_or(Refusal::Type)?;
-    ensure(matched.iter().all(|node| graph.info(node.id).numbers.allow(rule)), Refusal::Precision)?;
+    ensure(matched.iter().all(|node| graph.allows(node.id, rule)), Refusal::Precision)?;
     ensure(heads().all(|(_, info)| info.placement == *placement), Refusal::Placement)?;
     ensure(!replacements.iter().all(|(root, value)| represents(matcher, *root, value)), Refusal::Known)?;
 
@@ -91,6 +95,9 @@ pub fn vet(
         !parts.constants.iter().any(|new| new.is_poison() || (is_inexact && new.is_suspect())),
         Refusal::Constant,
     )?;
+    if is_inexact {
+        graph.vet_numerics(rule, &matched, replacements.iter().map(|(_, value)| value), &parts.ops)?;
+    }
     ensure(
         parts.constants.iter().all(|new| graph.library.constant_op(root_op, new, new.ty()).is_some()),
         Refusal::NoConstantOp,
@@ -109,10 +116,6 @@ pub fn vet(
             operands.iter().map(|&operand| graph.egraph.find(operand)).filter(|&operand| !is_inner(operand))
         {
             let constant = graph.tensor(leaf);
-            ensure(
-                rule.precision < Precision::Rounding || constant.is_none_or(Tensor::is_moderate),
-                Refusal::Huge,
-            )?;
             if !parts.operands.contains(&leaf) && !parts.keeps_user_of(graph, leaf, &matched) {
                 let is_scalar = || graph.facts(leaf).known.shape() == Some(&[]);
                 ensure(agreement == Agreement::Certain || !broadcasts || is_scalar(), Refusal::Broadcast)?;
@@ -186,9 +189,18 @@ fn agrees(graph: &Graph, root: Id, root_op: OpId, replacement: &Value) -> Agreem
     let can_be_written = match (replacement, replacement.tensor()) {
         (Value::Operand(operand), _) if graph.facts(Id::from(operand.id as usize)).ty == facts.ty => true,
         (_, Some(tensor)) => graph.library.constant_op(root_op, tensor, facts.ty).is_some(),
-        (Value::Term(term, _), _) => {
-            graph.library.op(term.op).has_one_result() || replacement.ty().map(shape::erase) == Some(facts.ty)
+        (Value::Term(term, _), _) if graph.library.op(term.op).has_one_result() => {
+            let written = Application {
+                op: term.op,
+                operands: &term.operands,
+                attributes: &term.attributes,
+                results: Some(&[facts.ty]),
+            };
+            // It was found legal with its own type, of which the written one may hide a part.
+            shape::refine(facts.ty, shape::erase(term.types[0])) == facts.ty
+                || graph.library.is_legal(written)
         }
+        (Value::Term(..), _) => graph.has_open_batch || replacement.ty().map(shape::erase) == Some(facts.ty),
         _ => false,
     };
     replacement

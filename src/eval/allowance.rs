@@ -1,4 +1,7 @@
-//! The limit on the items that a comprehension visits, with all that it evaluates. Nested ones multiply.
+//! The work that expressions do, and the limits on it.
+//!
+//! A comprehension may visit only so many items, with all that it evaluates, since nested ones multiply. Beyond
+//! that, a caller may [meter](metered) whole evaluations.
 
 use std::cell::Cell;
 
@@ -6,9 +9,14 @@ use isomer_lang::program::MAX_VISITS;
 
 use super::Value;
 
+/// Computing this many elements of a tensor is about as much work as visiting one item of a list.
+const ELEMENTS_PER_VISIT: usize = 16;
+
 thread_local! {
     /// What the outermost comprehension has visited, while one runs.
     static VISITED: Cell<Option<usize>> = const { Cell::new(None) };
+    /// The visits that are left of what the caller allowed.
+    static FUEL: Cell<i64> = const { Cell::new(i64::MAX) };
 }
 
 /// Runs a comprehension, which fails if it goes past the limit.
@@ -21,11 +29,36 @@ pub fn limited(comprehension: impl FnOnce() -> Option<Value>) -> Option<Value> {
     value.filter(|_| visited <= Some(MAX_VISITS))
 }
 
+/// Runs `work`, in which expressions fail once they have made `visits`. Returns how many they made too.
+#[inline]
+pub fn metered<T>(visits: i64, work: impl FnOnce() -> T) -> (T, i64) {
+    let outer = FUEL.replace(visits);
+    let result = work();
+    (result, visits - FUEL.replace(outer))
+}
+
+/// Whether [`metered`] work has run out. An `otherwise` may have caught that, so no value since then is to be trusted.
+pub fn has_run_out() -> bool {
+    FUEL.get() < 0
+}
+
 /// Counts this many visits.
 pub fn spend(items: usize) -> Option<()> {
+    FUEL.set(FUEL.get().saturating_sub_unsigned(items as u64));
+    (!has_run_out()).then_some(())?;
     let Some(before) = VISITED.get() else { return Some(()) };
     VISITED.set(Some(before.saturating_add(items)));
     (VISITED.get() <= Some(MAX_VISITS)).then_some(())
+}
+
+/// Counts the elements of a tensor that is about to be computed. That never fails, since a recipe must have a result.
+pub fn compute(elements: usize) {
+    FUEL.set(FUEL.get().saturating_sub(visits_for(elements as u64)));
+}
+
+/// What computing this many elements counts for.
+pub fn visits_for(elements: u64) -> i64 {
+    (elements / ELEMENTS_PER_VISIT as u64) as i64
 }
 
 /// The items of a list, all of which are about to be visited.

@@ -83,7 +83,6 @@ impl Binary {
             (Format::Float(format), _) => {
                 self.on_floats(1.0, 1.0)?;
                 let hazard = match self {
-                    Self::Add | Self::Sub => Hazard::Cancelling,
                     Self::Mul | Self::Div | Self::Pow => Hazard::Vanishing,
                     _ => Hazard::None,
                 };
@@ -169,8 +168,6 @@ pub(super) enum Hazard {
     None,
     /// Only underflow takes operands that are not zero to zero.
     Vanishing,
-    /// Huge operands may leave a small result.
-    Cancelling,
 }
 
 /// Applies `function`, rounds to `format`, and notes whether that was suspect.
@@ -181,7 +178,7 @@ fn map_floats<const N: usize>(
     hazard: Hazard,
     function: impl Fn([f64; N]) -> f64,
 ) -> Option<Tensor> {
-    let (least, huge) = (format.least_normal(), f64::from(1 << (format.layout().1 / 2)));
+    let least = format.least_normal();
     let mut suspect = false;
     let result = map(operands, operands[0].ty().element(), |bits| {
         let inputs = bits.map(|bits| format.decode(bits));
@@ -194,8 +191,6 @@ fn map_floats<const N: usize>(
                 || (size.is_infinite() && inputs.iter().all(|input| input.is_finite()))
                 || (underflowed && inputs.iter().all(|input| (least..f64::INFINITY).contains(&input.abs())));
         }
-        suspect |=
-            hazard == Hazard::Cancelling && inputs.iter().all(|input| input.abs() >= huge.max(16.0 * size));
         Some(bits)
     })?;
     Some(result.suspect_if(suspect))

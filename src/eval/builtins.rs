@@ -4,7 +4,7 @@ use super::allowance::visit;
 use super::arithmetic::{self, Binary, Hazard, map_ints, real};
 use super::elementwise::{self, plain};
 use super::lists::{self, numbers};
-use super::{Value, contract, conversion, movement, operators, shapes, spelled};
+use super::{Range, Value, contract, conversion, movement, operators, range, shapes, spelled};
 use crate::ir::{DYNAMIC, Name, Signedness, Type, TypeKind};
 
 /// A builtin that takes its arguments as a slice.
@@ -69,6 +69,7 @@ builtins! {
     flatten(lists) = lists::join(visit(lists)?)?;
     sorted(items) = itertools::sorted(numbers(items)?).map(Value::Int).collect::<Value>();
     sum(items) = visit(items)?.iter().try_fold(Value::Int(0), |total, item| operators::add(&total, item))?;
+    offsets(items) = lists::offsets(visit(items)?)?;
     product(items) = visit(items)?.iter().try_fold(Value::Int(1), |total, item| operators::mul(&total, item))?;
     all(items) = !lists::has_truth(items, false)?;
     any(items) = lists::has_truth(items, true)?;
@@ -89,6 +90,11 @@ builtins! {
     highest(x) = conversion::extreme(x.ty()?.element(), true)?;
     infinity() = f64::INFINITY;
     is_near(x, target) = conversion::is_near(x, plain(target)?)?;
+
+    lower_bound(x) = Range::of(x)?.low();
+    upper_bound(x) = Range::of(x)?.high();
+    is_finite(x) = range::is_finite(x)?;
+    may_be_zero(x) = Range::of(x)?.may_be_zero();
 
     field(text, name) = spelled::field(text.str()?, name.str()?)?;
     bracketed(text) = spelled::bracketed(text.str()?);

@@ -4,7 +4,7 @@
 //! where bounds on its operands show that it neither overflows nor underflows.
 
 use super::arithmetic::{self, Binary};
-use super::tensor::{read, room};
+use super::tensor::{fitting_count, read};
 use super::{Format, Tensor, movement};
 use crate::ir::{Elements, Type};
 
@@ -39,7 +39,7 @@ impl Recipe {
         let is_worth_it = ty.element_count()? > EAGER_ELEMENTS as u64
             && operands.iter().any(|operand| operand.splat_elements().is_none())
             && !operands.iter().any(Tensor::is_poison)
-            && room(ty, &operands.iter().collect::<Vec<_>>()).is_some()
+            && fitting_count(ty, &operands.iter().collect::<Vec<_>>()).is_some()
             && self.steps() <= MAX_STEPS;
         if is_worth_it
             && (!matches!(self, Self::Mul(_) | Self::Div(_) | Self::Neg(_)) || self.magnitudes().is_some())

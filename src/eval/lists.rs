@@ -24,6 +24,14 @@ pub(super) fn join<'a>(lists: impl IntoIterator<Item = &'a Value>) -> Option<Val
     Some(Value::List(joined.into()))
 }
 
+pub(super) fn offsets(items: &[Value]) -> Option<Value> {
+    let mut offsets = vec![Value::Int(0)];
+    for item in items {
+        offsets.push(operators::add(offsets.last()?, item)?);
+    }
+    Some(Value::List(offsets.into()))
+}
+
 pub(super) fn index_of(items: &[Value], item: &Value) -> Option<i64> {
     let place = items.iter().position(|other| operators::same(other, item) != Some(false))?;
     operators::same(&items[place], item).map(|_| place as i64)

@@ -16,6 +16,7 @@ mod layout;
 mod lists;
 mod movement;
 pub mod operators;
+mod range;
 mod shapes;
 mod single;
 mod spelled;
@@ -23,6 +24,7 @@ mod tensor;
 mod value;
 
 pub use format::{FloatFormat, Format, IntFormat};
+pub use range::Range;
 pub use tensor::Tensor;
 pub use value::{Operand, Real, Term, Value};
 

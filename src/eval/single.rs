@@ -8,9 +8,6 @@ use super::layout::{broadcast_strides, strides, walk};
 use super::tensor::room;
 use crate::ir::{Elements, FloatKind, TypeKind};
 
-/// A number below this size cannot cancel another suspiciously.
-const MODEST: f64 = 2048.0;
-
 type Word = [u8; 4];
 
 /// `a op b`, where bounds on the operands show that no element needs a closer look.
@@ -22,10 +19,8 @@ pub(super) fn compute(op: Binary, a: &Tensor, b: &Tensor) -> Option<Tensor> {
     let result = match op {
         Binary::Mul => Recipe::Mul([a.clone(), b.clone()]).magnitudes().and_then(|_| map(a, b, |a, b| a * b)),
         Binary::Div => Recipe::Div([a.clone(), b.clone()]).magnitudes().and_then(|_| map(a, b, |a, b| a / b)),
-        Binary::Add if a.magnitudes()?.greatest.min(b.magnitudes()?.greatest) < MODEST => {
-            map(a, b, |a, b| a + b)
-                .filter(|sum| sum.magnitudes().is_some_and(|sizes| sizes.least >= f32::MIN_POSITIVE.into()))
-        }
+        Binary::Add => map(a, b, |a, b| a + b)
+            .filter(|sum| sum.magnitudes().is_some_and(|sizes| sizes.least >= f32::MIN_POSITIVE.into())),
         _ => None,
     };
     Some(result?.after(&[a, b]))

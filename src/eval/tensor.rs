@@ -5,7 +5,7 @@ use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
 use super::deferred::{Magnitudes, Recipe};
-use super::{Format, Value};
+use super::{Format, Range, Value, allowance};
 use crate::ir::{Attribute, Elements, Type, TypeKind};
 
 /// How many elements a result may store beyond twice those of its operands.
@@ -26,6 +26,7 @@ struct Contents {
     poison: Option<Elements>,
     suspect: bool,
     magnitudes: OnceLock<Option<Magnitudes>>,
+    range: OnceLock<Range>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -140,17 +141,29 @@ impl Tensor {
         !matches!(*self.ty().element(), TypeKind::Float(_)) || self.magnitudes().is_some()
     }
 
-    /// Whether no float element is so large that adding it would cost other numbers most of their digits.
-    pub fn is_moderate(&self) -> bool {
-        let Some(format) = Format::of(self.ty().element()).and_then(Format::float) else {
-            return self.is_finite();
-        };
-        let whole_numbers_end = 1.0 / format.epsilon();
-        let limit = (whole_numbers_end / 1024.0).max((whole_numbers_end / 2.0).min(512.0));
-        self.magnitudes().is_some_and(|magnitudes| magnitudes.greatest < limit)
+    /// Whether no float element is NaN, or greater in magnitude than `limit`.
+    pub fn is_within(&self, limit: f64) -> bool {
+        !matches!(*self.ty().element(), TypeKind::Float(_))
+            || self.magnitudes().is_some_and(|magnitudes| magnitudes.greatest <= limit)
     }
 
-    /// Whether float arithmetic on the way here overflowed, underflowed, gave a NaN or cancelled huge numbers.
+    /// Bounds on the elements. For a large tensor they come from its magnitudes, which are cheaper to find.
+    pub fn range(&self) -> Range {
+        const MAX_SCANNED: usize = 1 << 12;
+        *self.0.range.get_or_init(|| {
+            let small = self.splat().or_else(|| (self.count() <= MAX_SCANNED).then(|| self.clone()));
+            let Some(numbers) = small.and_then(|small| small.to_f64s()) else {
+                return self
+                    .magnitudes()
+                    .map_or(Range::ANY, |it| Range::spanning([-it.greatest, it.greatest]));
+            };
+            let range = Range::spanning(numbers.iter().copied());
+            let is_far_from_zero = |number: &f64| number.abs() >= f32::MIN_POSITIVE.into();
+            if numbers.iter().all(is_far_from_zero) { range.without_zero() } else { range }
+        })
+    }
+
+    /// Whether float arithmetic on the way here overflowed, underflowed or gave a NaN.
     pub fn is_suspect(&self) -> bool {
         self.0.suspect
     }
@@ -171,7 +184,14 @@ impl Tensor {
     }
 
     fn new(ty: Type, source: Source, poison: Option<Elements>, suspect: bool) -> Self {
-        Self(Arc::new(Contents { ty, source, poison, suspect, magnitudes: OnceLock::new() }))
+        Self(Arc::new(Contents {
+            ty,
+            source,
+            poison,
+            suspect,
+            magnitudes: OnceLock::new(),
+            range: OnceLock::new(),
+        }))
     }
 
     pub(super) fn deferred(ty: Type, recipe: Recipe) -> Self {
@@ -237,6 +257,11 @@ impl Tensor {
 
 /// The number of elements of `ty`, unless it is too many to store for a result of these operands.
 pub(super) fn room(ty: Type, operands: &[&Tensor]) -> Option<usize> {
+    fitting_count(ty, operands).inspect(|&count| allowance::compute(count))
+}
+
+/// The same for elements that are not computed yet.
+pub(super) fn fitting_count(ty: Type, operands: &[&Tensor]) -> Option<usize> {
     let stored =
         operands.iter().filter(|operand| operand.splat_elements().is_none()).map(|operand| operand.count());
     let limit = stored.fold(MAX_GROWTH, |limit, count| limit.saturating_add(count.saturating_mul(2)));

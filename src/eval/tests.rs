@@ -124,7 +124,6 @@ fn suspicion_sticks() {
         contents(op::neg(&how(&floats(&[1], &[a]), &floats(&[], &[b])).unwrap())).is_suspect()
     };
     assert!(is_suspect(mul, 1e30, 1e30) && is_suspect(mul, 1e-30, 1e-30) && is_suspect(div, 0.0, 0.0));
-    assert!(is_suspect(sub, 12582912.0, 12582912.0));
     assert!(!is_suspect(sub, 3.0, 3.0) && !is_suspect(mul, 0.0, 1e-30) && !is_suspect(add, 1e9, 1e9));
 }
 

@@ -2,7 +2,7 @@ use std::rc::Rc;
 
 use smallvec::SmallVec;
 
-use super::Tensor;
+use super::{Range, Tensor};
 use crate::ir::{Attribute, Type};
 
 /// What an expression in a rule file evaluates to.
@@ -53,6 +53,8 @@ pub struct Operand {
     pub ty: Type,
     /// Its contents, if it is a constant.
     pub constant: Option<Tensor>,
+    /// Bounds on its elements, if they are floats and not constant.
+    pub range: Range,
 }
 
 /// An op that a rule has built, not yet part of the program.
@@ -66,6 +68,13 @@ pub struct Term {
     pub attributes: Vec<Value>,
     /// The types of its results.
     pub types: SmallVec<[Type; 1]>,
+}
+
+impl Operand {
+    /// A value of which only the type is known.
+    pub fn new(id: u32, ty: Type) -> Self {
+        Self { id, ty, constant: None, range: Range::ANY }
+    }
 }
 
 impl Value {

@@ -9,11 +9,13 @@ use crate::ir::{Attribute, Error, Function, Module, Name, Op, OpId, Parameter, S
 
 pub fn outline(module: &mut Module, optimizer: &Optimizer, report: &mut Report) -> Result<(), Error> {
     let library = &optimizer.library;
-    let rules = RuleIndex::for_goal(library, optimizer.precision, optimizer.explain, Goal::Outline)
+    // Asking for composites is asking for what equals them over the reals.
+    let precision = optimizer.precision.or(Some(crate::Precision::Rounding));
+    let rules = RuleIndex::for_goal(library, precision, optimizer.explain, Goal::Outline)
         .asking(&optimizer.questions);
     let is_composite = |op: &Op| library.declaration(op.name).is_some_and(|op| op.decomposition.is_some());
     for mut table in SymbolTable::all(module) {
-        rewrite::rewrite(module, &functions_to_search(module, &table), &rules, report);
+        rewrite::rewrite(module, &functions_to_search(module, &table), &rules, false, report);
 
         let found: Vec<OpId> = table.scope(module).filter(|&op| is_composite(&module[op])).collect();
         let (mut decompositions, mut replacements) = (FxHashMap::default(), Replacements::default());

@@ -2,12 +2,17 @@
 
 use std::collections::BTreeMap;
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::{Pass, litert_buffers, rewrite};
-use crate::engine::{Library, Questions, RuleIndex, Tally};
-use crate::ir::{Error, Module, Name, OpId};
+use crate::engine::{Library, Questions, RuleIndex, Tally, Target};
+use crate::ir::{Error, Location, Module, Name, OpId};
+use crate::tflite;
 use isomer_lang::catalog::{self, Precision};
+
+/// The target of a `.tflite` result, unless another is given.
+const DEFAULT_TFLITE_TARGET: &str = "portable";
 
 /// Optimizes modules.
 ///
@@ -31,8 +36,13 @@ use isomer_lang::catalog::{self, Precision};
 pub struct Optimizer {
     /// The ops and rules.
     pub library: Library,
-    /// The loosest class of rule that may rewrite floats. By default each dialect and op says.
+    /// The class of rule that may rewrite floats, with those that it includes. By default each dialect and op says.
     pub precision: Option<Precision>,
+    /// The name of the target that the result is for. By default that is `portable` for a `.tflite` result.
+    pub target: Option<String>,
+    /// Whether the result becomes a `.tflite` file, whose batch then stays resizable. By default, whether the module
+    /// was read from one.
+    pub writes_tflite: Option<bool>,
     /// Whether to report the steps that lead to the result, in [`Tally::contributions`].
     pub explain: bool,
     /// What to ask of each e-graph, for [`Tally::answers`].
@@ -66,7 +76,14 @@ impl Default for Optimizer {
 impl Optimizer {
     /// An optimizer with these rules.
     pub fn new(library: Library) -> Self {
-        Self { library, precision: None, explain: false, questions: Questions::default() }
+        Self {
+            library,
+            precision: None,
+            target: None,
+            writes_tflite: None,
+            explain: false,
+            questions: Questions::default(),
+        }
     }
 
     /// Runs the default passes on a module that [`verify`](crate::ir::verify) accepts.
@@ -76,6 +93,7 @@ impl Optimizer {
 
     /// Runs these passes. After an error, the module is fit only to be dropped.
     pub fn run(&self, module: &mut Module, passes: &[Pass]) -> Result<Report, Error> {
+        self.check_target().map_err(|message| Error::new(&Location::Unknown, message))?;
         let mut report = Report { ops_before: OpCounts::of(module, &self.library), ..Report::default() };
         for pass in passes {
             pass.run(module, self, &mut report)?;
@@ -84,14 +102,27 @@ impl Optimizer {
         Ok(report)
     }
 
+    /// Fails, with the names that there are, if the library has no target of the name that is asked for.
+    pub(crate) fn check_target(&self) -> Result<(), String> {
+        let catalog = self.library.catalog();
+        let Some(name) = self.target.as_ref().filter(|name| catalog.find_target(name).is_none()) else {
+            return Ok(());
+        };
+        let known = catalog.targets.iter().map(|target| &target.name).sorted().dedup().join(", ");
+        Err(format!("no target is called `{name}`; there are {known}"))
+    }
+
     /// Applies the rules in the regions of `scopes`, none of which is inside another.
     pub(crate) fn rewrite(&self, module: &mut Module, scopes: &[OpId], report: &mut Report) {
-        rewrite::rewrite(
-            module,
-            scopes,
-            &RuleIndex::new(&self.library, self.precision, self.explain).asking(&self.questions),
-            report,
-        );
+        let (catalog, writes_tflite) =
+            (self.library.catalog(), self.writes_tflite.unwrap_or_else(|| tflite::was_read(module)));
+        let name = self.target.as_deref().or(writes_tflite.then_some(DEFAULT_TFLITE_TARGET));
+        let place = name.and_then(|name| catalog.find_target(name));
+        let target = place.map(|place| Target::new(catalog, place, module, || tflite::versions_of(module)));
+        let rules = RuleIndex::new(&self.library, self.precision, self.explain)
+            .asking(&self.questions)
+            .targeting(target);
+        rewrite::rewrite(module, scopes, &rules, writes_tflite, report);
         if report.ops_before.0.keys().any(|name| name.starts_with("tfl.")) {
             scopes.iter().for_each(|&scope| litert_buffers::protect(module, scope));
         }
@@ -106,7 +137,7 @@ impl Report {
 
     /// The same for the result.
     pub fn cost_after(&self) -> u64 {
-        self.tally.cost.saturating_sub(self.tally.saving)
+        self.tally.cost.saturating_add_signed(-self.tally.saving)
     }
 }
 

@@ -15,7 +15,7 @@ pub fn op(library: &Library, application: Application) -> Option<Vec<Value>> {
     if let &[ty] = written
         && *ty == TypeKind::None
     {
-        return Some(vec![Value::Operand(Operand { id: 0, ty, constant: None })]);
+        return Some(vec![Value::Operand(Operand::new(0, ty))]);
     }
     if library.op(application.op).constant {
         return Some(vec![application.attributes.first()?.clone()]);

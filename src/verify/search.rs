@@ -3,7 +3,7 @@
 use std::hash::BuildHasher;
 
 use fastrand::Rng;
-use isomer_lang::catalog::{OpId, Precision};
+use isomer_lang::catalog::OpId;
 use itertools::Itertools;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
@@ -127,9 +127,7 @@ impl Search<'_> {
         let (rng, rule) = (&mut self.drafter.rng, self.drafter.subject.rule);
         match () {
             () if !self.fruitful.is_empty() && chance(rng, 50) => *pick(rng, &self.fruitful),
-            () if rule.precision == Precision::Rounding && !rule.wrapping && chance(rng, 90) => {
-                shapes::float_element(rng)
-            }
+            () if rule.precision.rounds() && !rule.wrapping && chance(rng, 90) => shapes::float_element(rng),
             () => shapes::element(rng),
         }
     }

@@ -137,8 +137,8 @@ fn other_contents(subject: &Subject, instance: &Instance, rng: &mut Rng) -> Vec<
     use Flavor::{Extreme, Ordinary, Positive, Special, Tiny};
     let flavors: &[Flavor] = match subject.rule.precision {
         Precision::Exact => &[Ordinary, Extreme, Special, Special],
-        Precision::Finite => &[Ordinary, Positive, Extreme],
-        Precision::Rounding => &[Ordinary, Positive, Tiny],
+        Precision::Equal | Precision::Finite => &[Ordinary, Positive, Extreme],
+        Precision::Stable | Precision::Rounding => &[Ordinary, Positive, Tiny],
     };
     let constants = instance.leaves.iter().filter_map(|leaf| leaf.operand.tensor()?.to_f64s());
     let notable: Vec<f64> = constants
@@ -199,7 +199,7 @@ impl Sides<'_> {
             tensors.iter().filter(|tensor| is_float(tensor)).filter_map(Tensor::to_f64s).concat()
         };
         floats(seen[1]).iter().all(|number| !number.is_infinite()).then_some(())?;
-        if class == Precision::Finite || !seen[0].iter().any(is_float) {
+        if !class.rounds() || !seen[0].iter().any(is_float) {
             return Some(false);
         }
         if before.iter().chain(after).any(Tensor::is_poison) {

@@ -10,6 +10,7 @@ mod pattern;
 mod rule;
 mod scope;
 mod sizes;
+mod target;
 
 use crate::catalog::Catalog;
 use crate::program::Function;
@@ -114,6 +115,11 @@ impl<'a> Checker<'a> {
         for (package, id, op) in ops {
             self.define_clauses(package, id, op);
         }
+        let targets = items.iter().filter_map(|&(package, item)| match item {
+            ast::Item::Target(target) => Some((package, target)),
+            _ => None,
+        });
+        self.declare_targets(targets.collect());
         self.check_calls(first_function);
 
         let (first_rule, first_rewrite) = (self.program.catalog.rules.len(), self.program.rewrites.len());

@@ -9,7 +9,7 @@ use crate::catalog::{
 use crate::format::Format;
 use crate::program::Function;
 use crate::syntax::ast::{self, Clause, ExprKind, Name};
-use crate::{Diagnostic, Type};
+use crate::{Diagnostic, Span, Type};
 
 const OP_CLAUSES: &[&str] = &[
     "inspects",
@@ -34,7 +34,14 @@ const OP_CLAUSES: &[&str] = &[
     "folds",
     "runs",
     "decomposition",
+    "state",
+    "poles",
+    "inexact",
+    "unordered",
+    "range",
 ];
+
+const DIALECT_CLAUSES: [&str; 5] = ["constant", "precision", "placement", "pinned", "derived"];
 
 impl<'a> Checker<'a> {
     /// Declares all but the clauses that are functions, which may mention other ops.
@@ -102,6 +109,9 @@ impl<'a> Checker<'a> {
             "isolated" => &mut op.isolated,
             "sealed" => &mut op.sealed,
             "constant_last" => &mut op.constant_last,
+            "inexact" => &mut op.inexact,
+            "unordered" => &mut op.unordered,
+            "poles" => return op.poles = self.places(clause),
             "state" => return op.state = self.places(clause),
             "regions" => return op.regions = self.ports(clause),
             "successors" => return op.successors = self.ports(clause),
@@ -161,6 +171,13 @@ impl<'a> Checker<'a> {
         }
         self.error(clause.name.span, format!("`{}` takes a string", clause.name.text));
         None
+    }
+
+    fn strings(&mut self, clause: &Clause) -> Vec<String> {
+        clause.value.as_ref().and_then(strings).unwrap_or_else(|| {
+            self.error(clause.name.span, format!("`{}` takes a list of strings", clause.name.text));
+            Vec::new()
+        })
     }
 
     fn places(&mut self, clause: &Clause) -> Vec<usize> {
@@ -235,6 +252,7 @@ impl<'a> Checker<'a> {
                 "type" | "element" => (&mut op.result_type, per_result(Type::Type)),
                 "requires" => (&mut op.requires, Type::Bool),
                 "inspects" => (&mut op.inspects, Type::Bool),
+                "range" => (&mut op.range, Type::Float.list()),
                 "cost" => (&mut op.cost, Type::Int),
                 "means" => (&mut op.means, per_result(Type::Tensor)),
                 "precision" => (&mut op.precision, Type::Str),
@@ -244,7 +262,7 @@ impl<'a> Checker<'a> {
                 "decomposition" => (&mut op.decomposition, Type::Value),
                 _ => continue,
             };
-            *slot = self.clause_function(package, id, source, clause, result);
+            *slot = self.clause_function(package, id, clause, result);
         }
         self.program.catalog.ops[id as usize] = op;
     }
@@ -253,7 +271,6 @@ impl<'a> Checker<'a> {
         &mut self,
         package: PackageId,
         id: OpId,
-        source: &ast::Op,
         clause: &Clause,
         result: Type,
     ) -> Option<FunctionId> {
@@ -267,41 +284,49 @@ impl<'a> Checker<'a> {
             self.error(*span, format!("`{name}` needs an op with at most one optional or variadic operand"));
         }
 
-        let mut parameters: Vec<(Name, Type)> = Vec::new();
-        let sees_operands = !matches!(name.as_str(), "precision" | "inspects" | "pure");
-        let operand = if name == "means" { Type::Tensor } else { Type::Value };
-        if sees_operands {
-            let ty = |count| if count == Count::Many { operand.clone().list() } else { operand.clone() };
-            parameters.extend(source.operands.iter().map(|(name, count)| (name.clone(), ty(*count))));
-        }
-        let attributes = source.attributes.iter().zip(&op.attributes);
-        parameters.extend(
-            attributes.map(|(source, checked)| (source.name.clone(), Type::of_attribute(&checked.kind))),
-        );
-        if sees_operands {
-            let ty = if op.has_one_result() { Type::Type } else { Type::Type.list() };
-            parameters.push((Name { text: "result".into(), span: *span }, ty));
-        }
+        let operand = match name.as_str() {
+            "precision" | "inspects" | "pure" => None,
+            "means" => Some(Type::Tensor),
+            _ => Some(Type::Value),
+        };
+        Some(self.clause(
+            package,
+            format!("{}.{name}", op.name),
+            *span,
+            parameters(&op, operand),
+            value,
+            result,
+        ))
+    }
 
+    /// Adds a function that the engine calls. Its name has a dot, which no written function's has.
+    pub(super) fn clause(
+        &mut self,
+        package: PackageId,
+        name: String,
+        span: Span,
+        parameters: Vec<(String, Type)>,
+        value: &ast::Expr,
+        result: Type,
+    ) -> FunctionId {
         let mut scope = Scope::new(self, package);
-        for (name, ty) in &parameters {
-            let variable = scope.bind(name, ty.clone());
+        for (text, ty) in &parameters {
+            let variable = scope.bind(&Name { text: text.clone(), span }, ty.clone());
             // Most clauses need few of the op's parts.
             scope.variables[variable].used = true;
         }
         let value = scope.expect(value, &result);
         let body = Some(scope.finish(Vec::new(), value));
         let parameters = parameters.into_iter().map(|(_, ty)| ty).collect();
-        let name = format!("{}.{name}", op.name);
         self.program.functions.push(Function {
             name,
             comment: String::new(),
-            span: *span,
+            span,
             parameters,
             result,
             body,
         });
-        Some(self.program.functions.len() - 1)
+        self.program.functions.len() - 1
     }
 
     pub(super) fn declare_dialect(&mut self, package: PackageId, name: &Name, clauses: &[Clause]) {
@@ -325,22 +350,27 @@ impl<'a> Checker<'a> {
                     Some(Err(message)) => self.error(span, message),
                     None => {}
                 },
-                "placement" => match value.and_then(strings) {
-                    Some(names) => dialect.placement = names,
-                    None => self.error(span, "`placement` takes a list of strings"),
-                },
-                "derived" => match value.and_then(strings) {
-                    Some(names) => dialect.derived = names,
-                    None => self.error(span, "`derived` takes a list of strings"),
-                },
+                "placement" => dialect.placement = self.strings(clause),
+                "pinned" => dialect.pinned = self.strings(clause),
+                "derived" => dialect.derived = self.strings(clause),
                 other => {
                     let error = Diagnostic::error(span, format!("unknown clause `{other}`"));
-                    self.errors.push(error.suggest(other, ["constant", "precision", "placement", "derived"]));
+                    self.errors.push(error.suggest(other, DIALECT_CLAUSES));
                 }
             }
         }
         self.program.catalog.dialects.push(dialect);
     }
+}
+
+/// The names and types of what a clause of `op` sees. Without a type for the operands, it sees only the attributes.
+pub(super) fn parameters(op: &Op, operand: Option<Type>) -> Vec<(String, Type)> {
+    let attributes = op.attributes.iter().map(|it| (it.name.clone(), Type::of_attribute(&it.kind)));
+    let Some(operand) = operand else { return attributes.collect() };
+    let ty = |count| if count == Count::Many { operand.clone().list() } else { operand.clone() };
+    let operands = op.operands.iter().map(|port| (port.name.clone(), ty(port.count)));
+    let result = if op.has_one_result() { Type::Type } else { Type::Type.list() };
+    operands.chain(attributes).chain([("result".into(), result)]).collect()
 }
 
 fn strings(source: &ast::Expr) -> Option<Vec<String>> {

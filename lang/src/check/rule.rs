@@ -9,7 +9,8 @@ use crate::program::{Expr, ExprKind, Operator, Pattern, PatternKind, Rewrite, Si
 use crate::syntax::ast::{self, Arrow, ExprKind as Source, Name};
 use crate::{Diagnostic, Span, Type, plan};
 
-const MODIFIERS: [&str; 6] = ["exact", "finite", "rounding", "wrapping", "bounded", "outlining"];
+const MODIFIERS: [&str; 8] =
+    ["exact", "equal", "stable", "finite", "rounding", "wrapping", "bounded", "outlining"];
 
 /// One `use` of a template.
 pub struct Instance<'a> {
@@ -117,7 +118,7 @@ impl<'a> Checker<'a> {
         }
         for Name { text, span } in &source.modifiers {
             match (text.as_str(), text.parse::<Precision>()) {
-                (_, Ok(precision)) => rule.precision = rule.precision.max(precision),
+                (_, Ok(precision)) => rule.precision = rule.precision.or(precision),
                 ("wrapping", _) => rule.wrapping = true,
                 ("outlining", _) => rule.outlining = true,
                 ("bounded", _) if only_regroups(source) => rule.kind = RuleKind::Regroup,

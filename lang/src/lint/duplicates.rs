@@ -21,7 +21,7 @@ pub fn find(program: &Program) -> Vec<Diagnostic> {
         for &root in roots(&direction) {
             let earlier = *seen.entry(statement(&direction, root, &commutative)).or_insert(direction);
             // A stricter copy fires where the looser rule may not.
-            let adds_nothing = earlier.rule.precision <= direction.rule.precision;
+            let adds_nothing = direction.rule.precision.includes(earlier.rule.precision);
             if earlier.place != direction.place
                 && adds_nothing
                 && direction.is_new()

@@ -137,13 +137,13 @@ fn forbidden_class(direction: &Direction) -> Option<Diagnostic> {
             && declaration(program, op).precision.is_none()
             && dialect(program, op).is_none()
     };
-    let rounds = direction.rule.precision == Precision::Rounding && !direction.rule.wrapping;
+    let rounds = direction.rule.precision.rounds() && !direction.rule.wrapping;
     let patterns = op_patterns(&direction.rewrite.pattern);
     let (pattern, op) = patterns.iter().find(|(_, op)| rounds && op.ops.iter().all(is_silent))?;
     let name = declaration(program, op.ops[0]).dialect();
     let warning = direction
         .warning(pattern.span, &format!("{NEVER} without `--precision`: `{name}` allows no rounding"));
-    Some(warning.help(format!("allow it with `dialect {name}: precision \"rounding\";`")))
+    Some(warning.help(format!("allow it with `dialect {name}: precision \"{}\";`", direction.rule.precision)))
 }
 
 /// The first `==>` rule that matches an op hides it from the rest.

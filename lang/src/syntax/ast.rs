@@ -23,6 +23,7 @@ pub enum Item {
     Rule(Rule),
     Template(Template),
     Use(Use),
+    Target(Target),
     /// Text with a syntax error in it.
     Broken(Span),
 }
@@ -99,6 +100,23 @@ pub struct Use {
     pub template: Name,
     pub arguments: Vec<Name>,
     pub prefix: Option<Name>,
+}
+
+#[derive(Debug)]
+pub struct Target {
+    /// What comes before the name. It should be `target`, which is no reserved word.
+    pub words: Vec<Name>,
+    pub name: Name,
+    pub statements: Vec<Statement>,
+}
+
+/// `verb a | b if condition;` or `verb a | b = value;`
+#[derive(Debug)]
+pub struct Statement {
+    pub verb: Name,
+    pub names: Vec<Name>,
+    pub condition: Option<Expr>,
+    pub value: Option<Expr>,
 }
 
 #[derive(Debug)]

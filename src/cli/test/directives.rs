@@ -8,7 +8,7 @@ use crate::cli::pipeline::Pipeline;
 use crate::ir::{Error, Location};
 use crate::{Library, Optimizer, Pass};
 
-const NAMES: [&str; 5] = ["fires", "never-fires", "disable", "precision", "passes"];
+const NAMES: [&str; 6] = ["fires", "never-fires", "disable", "precision", "target", "passes"];
 
 /// How to run a case, and what to expect of it.
 pub struct Directives {
@@ -65,6 +65,10 @@ impl Directives {
                 }
             }
             "precision" => self.optimizer.precision = Some(value.parse()?),
+            "target" => {
+                self.optimizer.target = Some(value.into());
+                self.optimizer.check_target()?;
+            }
             "passes" => self.passes = passes(value)?,
             // A misspelt directive would check nothing.
             _ => {

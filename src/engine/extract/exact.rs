@@ -75,7 +75,7 @@ fn ratios(seeds: u64, steps: usize) -> Vec<f64> {
         graph.merge_siblings();
         (graph.nodes.len() <= MAX_NODES).then(|| {
             let (ours, best) =
-                (super::extract(&graph, &loaded).cost, optimum(&Problem::new(&graph, &loaded)));
+                (super::extract(&graph, &loaded).price.cost, optimum(&Problem::new(&graph, &loaded)));
             assert!(ours >= best, "seed {seed}: {ours} is below the optimum, {best}");
             if ours == best { 1.0 } else { ours as f64 / best as f64 }
         })

@@ -19,14 +19,21 @@ use selection::{Selection, Start};
 /// A node for each class that the block needs.
 pub struct Program {
     choices: Vec<Option<Id>>,
+    pub price: Price,
+    pub input_price: Price,
+}
+
+/// What extraction minimizes, in this order.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Price {
+    pub illegal_ops: u64,
     pub cost: u64,
-    pub input_cost: u64,
 }
 
 impl Program {
     /// Whether it is a cheaper choice, in which rules may find more.
     pub fn may_improve(&self, graph: &Graph) -> bool {
-        self.cost < self.input_cost
+        self.price < self.input_price
             && self.choices.iter().flatten().any(|&node| graph.is_chosen_by_cost(node))
     }
 
@@ -38,15 +45,14 @@ impl Program {
 
 pub fn extract(graph: &Graph, loaded: &Loaded) -> Program {
     let problem = Problem::new(graph, loaded);
-    let input_cost = loaded.input().map(|node| problem.run_time(node)).sum();
+    let input_price = problem.price(loaded.input());
     let search_from = |start: Start| {
         let mut selection = Selection::start(&problem, start);
         search::improve(&problem, &mut selection);
         let choices: Vec<Option<Id>> =
             selection.choices().map(|node| node.map(|node| Id::from(node as usize))).collect();
-        let cost = choices.iter().flatten().map(|&node| problem.run_time(node)).sum();
-        Program { cost, input_cost, choices }
+        Program { price: problem.price(choices.iter().flatten().copied()), input_price, choices }
     };
     let program = search_from(Start::NormalForm);
-    if program.cost <= input_cost { program } else { search_from(Start::Input) }
+    if program.price <= input_price { program } else { search_from(Start::Input) }
 }

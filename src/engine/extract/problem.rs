@@ -2,14 +2,19 @@
 
 use egg::Id;
 
+use super::Price;
 use super::selection::Start;
 use crate::engine::apply::SMALL_CONSTANT;
 use crate::engine::cost::{Costs, stored_bytes};
 use crate::engine::graph::{Graph, Label, State};
 use crate::engine::load::Loaded;
+use crate::engine::target::ILLEGAL;
 
 /// Costs are scaled by this, and a node that is not in the input costs one more, so that ties keep the input.
 const SCALE: i64 = 16;
+
+/// What an illegal op costs on top, which is more than any legal one does.
+const PENALTY: i64 = 1 << 42;
 
 /// How much the constants may grow: by these bytes, and by this part of their size.
 const FREE_GROWTH: u64 = 4096;
@@ -64,11 +69,14 @@ impl Problem {
             operands.starts.push(operands.items.len() as u32);
             let is_useless = operands.items[first..].contains(&class)
                 || (is_settled[class as usize] && !node.operands.is_empty());
-            let is_eligible = !is_useless && !matches!(info.state, State::Dead | State::Outside);
+            let is_eligible =
+                !is_useless && !info.is_barred && !matches!(info.state, State::Dead | State::Outside);
             eligible.extend(is_eligible.then_some(usize::from(id) as u32));
             let is_new = info.original.is_none() && !node.operands.is_empty();
             let cost = if is_eligible || !is_new {
-                costs.of(graph, id) as i64 * SCALE + i64::from(is_new)
+                costs.of(graph, id) as i64 * SCALE
+                    + i64::from(is_new)
+                    + PENALTY * i64::from(info.obstacles & ILLEGAL)
             } else {
                 0
             };
@@ -102,9 +110,12 @@ impl Problem {
         &self.nodes[node as usize]
     }
 
-    /// The node's cost without the tie-break.
-    pub fn run_time(&self, node: Id) -> u64 {
-        (self.nodes[usize::from(node)].cost / SCALE) as u64
+    /// The price of these nodes, without the tie-break.
+    pub fn price(&self, nodes: impl Iterator<Item = Id>) -> Price {
+        nodes.map(|node| self.nodes[usize::from(node)].cost).fold(Price::default(), |sum, cost| Price {
+            illegal_ops: sum.illegal_ops + (cost / PENALTY) as u64,
+            cost: sum.cost + (cost % PENALTY / SCALE) as u64,
+        })
     }
 }
 

@@ -56,7 +56,7 @@ impl<'p> Selection<'p> {
             !(problem.operands.get(node).is_empty()
                 && problem.members.get(problem.node(node).class).len() == 1)
         });
-        for node in order {
+        let choose = |slots: &mut [Slot], node: u32| {
             let choice = problem.node(node);
             let operands = problem.operands.get(node).iter().map(|&class| slots[class as usize]);
             if slots[choice.class as usize].node == UNCHOSEN
@@ -66,6 +66,14 @@ impl<'p> Selection<'p> {
                 let level = operands.map(|slot| slot.level).fold(own, u32::max);
                 slots[choice.class as usize] = Slot { node, uses: 0, level };
             }
+            slots[choice.class as usize].node != UNCHOSEN
+        };
+        // A node may have to wait for a younger one, where the older nodes of its operand are barred.
+        let mut waiting = usize::MAX;
+        while order.len() < waiting && problem.roots.iter().any(|&root| slots[root as usize].node == UNCHOSEN)
+        {
+            waiting = order.len();
+            order.retain(|&node| !choose(&mut slots, node));
         }
         let mut selection = Self {
             problem,

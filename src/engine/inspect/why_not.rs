@@ -14,11 +14,12 @@ use itertools::Itertools;
 use super::blame::{self, note, show};
 use super::rule_name;
 use crate::engine::cost::Costs;
-use crate::engine::graph::{Graph, Label, Numbers, State};
+use crate::engine::graph::{Graph, Label, State};
 use crate::engine::interpret::{Bound, Walk};
 use crate::engine::matcher::{Matcher, Node};
+use crate::engine::numerics::Numbers;
 use crate::engine::report::Stop;
-use crate::engine::vet::{Proposal, Refusal};
+use crate::engine::vet::{self, Proposal, Refusal};
 use crate::eval::Value;
 use crate::ir::{Location, Module};
 
@@ -173,6 +174,9 @@ impl Search<'_> {
             None if self.graph.egraph[node].len() > 1 => {
                 "rules do not see this op, since another form stands for it".into()
             }
+            None if vet::head(self.graph, node).1.is_pinned => {
+                "rules do not see this op, since one of its attributes is `pinned`".into()
+            }
             None => {
                 "rules do not see this op, since its element type is not what its declaration infers".into()
             }
@@ -236,14 +240,19 @@ impl Search<'_> {
             Refusal::Broadcast => {
                 note(replacement, "an operand that this drops could widen the result at run time")
             }
-            Refusal::Huge => note(
+            Refusal::Step => note(pattern, "a later op can see the bits that this rule may change")
+                .help("floor, comparisons, conversions to integers and quantization are such steps"),
+            Refusal::Range => note(
                 pattern,
-                "a matched constant is infinite, NaN or huge, which `rounding` rules leave alone",
+                "a matched constant is NaN or beyond 1e15 in magnitude, which rules that round leave alone",
             ),
-            Refusal::Constant => note(
-                replacement,
-                "a constant that this computes is poison, or overflows, underflows or cancels",
-            ),
+            Refusal::Narrow => {
+                note(replacement, "a value within the match or this may overflow its narrow type")
+                    .help("`--precision rounding` allows that")
+            }
+            Refusal::Constant => {
+                note(replacement, "a constant that this computes is poison, or overflows or underflows")
+            }
             Refusal::NoConstantOp => {
                 note(replacement, "the dialect has no `constant` op that can hold the new constant")
             }
@@ -266,6 +275,14 @@ impl Search<'_> {
             (0..graph.nodes.len()).map(Id::from).filter(|&node| graph.info(node).site.firing == Some(firing));
         let added: u64 = made.map(|node| costs.of(graph, node)).sum();
         let replaced: u64 = matched.iter().unique().map(|&node| costs.of(graph, node)).sum();
+        let is_barred = |node: Id| graph.info(node).site.firing == Some(firing) && graph.info(node).is_barred;
+        if let Some(node) = (0..graph.nodes.len()).map(Id::from).find(|&node| is_barred(node)) {
+            let name = graph.library.op_name(vet::head(graph, node).0.op);
+            return note(
+                rewrite.body.value.span,
+                format!("it fired, but the target does not take this `{name}`"),
+            );
+        }
         note(rewrite.pattern.span, "it fired and lost on cost: the result does not use its replacement")
             .help(format!("the ops that it matched cost {replaced}, and those that it added cost {added}"))
     }

@@ -108,6 +108,11 @@ impl Library {
             || attributes::read(self.op(id), op).is_some_and(|(values, _)| self.is_pure_with(id, &values))
     }
 
+    /// Whether one of these discardable attributes keeps its op as it is.
+    pub(crate) fn is_pinned(&self, attributes: &ir::Dictionary) -> bool {
+        attributes.entries().iter().any(|(name, _)| self.catalog().pins(name))
+    }
+
     fn is_pure_with(&self, op: OpId, attributes: &[Value]) -> bool {
         self.op(op).pure_when.is_none_or(|clause| self.call(clause, attributes) == Some(Value::Bool(true)))
     }

@@ -20,7 +20,7 @@ impl Library {
                 symbol -= 1;
                 symbol
             });
-            Value::Operand(Operand { id, ty, constant: None })
+            Value::Operand(Operand::new(id, ty))
         };
         let operands: Vec<Value> = module[block].arguments.iter().zip(0..).map(operand).collect();
         let results: Vec<Type> = module[op].results().map(|result| module.ty(result)).collect();

@@ -11,14 +11,19 @@ impl Library {
         let id = self.find_op(op.name)?;
         let clause = self.op(id).runs.filter(|_| self.op(id).takes(op.operands.len()))?;
         let (attributes, _) = attributes::read(self.op(id), op)?;
-        let operand = |&value: &ValueId| {
-            let (id, ty) = (value.index() as u32, module.ty(value));
-            Value::Operand(Operand { id, ty, constant: self.constant(module, value) })
-        };
+        let operand = |&value: &ValueId| Value::Operand(self.operand(module, value));
         let operands: Vec<Value> = op.operands.iter().map(operand).collect();
         let application = Application { op: id, operands: &operands, attributes: &attributes, results: None };
         let place = usize::try_from(self.apply(clause, application)?.int()?).unwrap_or(usize::MAX);
         op.regions().get(place).or(op.regions().last()).copied()
+    }
+
+    /// A value of the IR as clauses see it.
+    pub(crate) fn operand(&self, module: &Module, value: ValueId) -> Operand {
+        Operand {
+            constant: self.constant(module, value),
+            ..Operand::new(value.index() as u32, module.ty(value))
+        }
     }
 
     fn constant(&self, module: &Module, value: ValueId) -> Option<Tensor> {

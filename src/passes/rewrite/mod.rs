@@ -11,7 +11,7 @@ mod schedule;
 use rayon::prelude::*;
 
 use super::Report;
-use crate::engine::{self, Outcome, RuleIndex, Tally, Uses, Window};
+use crate::engine::{self, Batch, Outcome, RuleIndex, Steps, Tally, Uses, Window};
 use crate::ir::{BlockId, Module, OpId, ValueId};
 
 const MAX_ROUNDS: usize = 6;
@@ -19,15 +19,28 @@ const MAX_ROUNDS: usize = 6;
 /// Fewer ops than this are done sooner than threads are started.
 const MIN_PARALLEL_OPS: usize = 500;
 
-/// Rewrites the regions of `scopes`, none of which is inside another.
-pub fn rewrite(module: &mut Module, scopes: &[OpId], rules: &RuleIndex, report: &mut Report) {
+/// Rewrites the regions of `scopes`, none of which is inside another. With `keeps_batch`, inputs stay resizable.
+pub fn rewrite(
+    module: &mut Module,
+    scopes: &[OpId],
+    rules: &RuleIndex,
+    keeps_batch: bool,
+    report: &mut Report,
+) {
     let library = rules.library();
     let mut units: Vec<OpId> =
         scopes.iter().flat_map(|&scope| schedule::units(module, scope, library)).collect();
     let mut pass = Rewrite { module, rules, replaced: Replacements::default(), uses: Uses::default() };
+    pass.uses.steps = Steps::find(pass.module, library);
     for round in 1..=MAX_ROUNDS {
         report.rounds = report.rounds.max(round);
         let mut jobs: Vec<Job> = units.iter().map(|&unit| pass.prepare(unit, round)).collect();
+        if !pass.uses.steps.is_empty() {
+            pass.uses.steps = Steps::find(pass.module, library);
+        }
+        if keeps_batch {
+            pass.uses.batch = Batch::find(pass.module, library);
+        }
         let mut tally = pass.run(&mut jobs);
         tally.cost *= u64::from(round == 1);
         report.tally += tally;
@@ -59,7 +72,8 @@ impl Rewrite<'_> {
     fn prepare(&mut self, unit: OpId, round: usize) -> Job {
         let library = self.rules.library();
         let mut blocks = schedule::blocks(self.module, unit, library);
-        if blocks.len() > 1 {
+        // The e-graph keeps a watched op apart from a twin that is not.
+        if blocks.len() > 1 || self.uses.steps.freezes_any() {
             self.uses.count(self.module, unit, library);
             self.merge_common(unit);
         }
@@ -85,7 +99,7 @@ impl Rewrite<'_> {
 
     /// A window sees the finished form of those before it, so only windows of different units run at once.
     fn run(&mut self, jobs: &mut [Job]) -> Tally {
-        let mut tally = Tally::default();
+        let (mut tally, has_steps) = (Tally::default(), self.uses.steps.freezes_any());
         let mut active: Vec<&mut Job> = jobs.iter_mut().collect();
         for wave in 0.. {
             active.retain(|job| wave < job.windows.len());
@@ -103,9 +117,9 @@ impl Rewrite<'_> {
                     self.replaced.update_ops(self.module, &job.windows[wave].ops);
                     job.has_changed = true;
                     job.has_skeleton |= outcome.has_skeleton;
-                    // What one block stops using may let another shrink.
-                    job.may_improve |=
-                        outcome.may_improve || (job.blocks.len() > 1 && outcome.tally.saving > 0);
+                    // What one block stops using may let another shrink, and a step that goes frees what it watched.
+                    let may_free = job.blocks.len() > 1 || has_steps;
+                    job.may_improve |= outcome.may_improve || (may_free && outcome.tally.saving > 0);
                 }
                 tally += outcome.tally;
             }

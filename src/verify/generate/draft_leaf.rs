@@ -91,7 +91,7 @@ impl Drafter<'_> {
             ABSENT => (Type::new(TypeKind::None), None),
             _ => (tensor.ty(), (form == CONSTANT).then(|| tensor.clone())),
         };
-        let value = Value::Operand(Operand { id: id as u32, ty, constant });
+        let value = Value::Operand(Operand { constant, ..Operand::new(id as u32, ty) });
         let contents = if form == ABSENT { value.clone() } else { tensor.into() };
         if id == self.instance.leaves.len() {
             let varies = form == ARGUMENT && !is_index;

@@ -42,8 +42,7 @@ pub fn prove(
     let has_floats = |term: &&Rc<Term>| {
         term.operands.iter().filter_map(Value::ty).any(|ty| matches!(Format::of(ty), Some(Format::Float(_))))
     };
-    let is_real =
-        subject.rule.precision == Precision::Rounding && run::terms(&instance.roots).iter().any(has_floats);
+    let is_real = subject.rule.precision.rounds() && run::terms(&instance.roots).iter().any(has_floats);
     let (mut formula, mut decisions, mut failures, mut unknowns) =
         (solver.formula(), Vec::new(), Vec::new(), Vec::new());
     for paths in 0.. {
@@ -122,7 +121,7 @@ impl Left<'_, '_, '_> {
         path.fail_if(poisons)?;
         let after = path.run(&replacement);
 
-        let is_finite = subject.rule.precision == Precision::Finite;
+        let is_finite = matches!(subject.rule.precision, Precision::Equal | Precision::Finite);
         for (place, symbol) in path.symbols.clone().into_iter().enumerate() {
             if is_finite && matches!(Format::of(symbol.ty), Some(Format::Float(_))) {
                 let tests = ["fp.isInfinite", "fp.isNaN"].into_iter().take(if place < matched_symbols {

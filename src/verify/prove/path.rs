@@ -93,7 +93,7 @@ impl Path<'_, '_> {
 
     pub fn intern(&mut self, symbol: Symbol) -> Value {
         self.symbols.push(symbol);
-        Value::Operand(Operand { id: self.symbols.len() as u32 - 1, ty: symbol.ty, constant: None })
+        Value::Operand(Operand::new(self.symbols.len() as u32 - 1, symbol.ty))
     }
 
     pub fn symbol(&self, value: &Value) -> Option<Symbol> {

@@ -1,0 +1,97 @@
+//! Targets: which ops a runtime accepts, and what they cost there.
+
+use super::Checker;
+use super::names::PackageId;
+use super::ops::parameters;
+use crate::catalog::{Limit, Subject, Target, Verdict};
+use crate::syntax::ast::{self, Name};
+use crate::{Diagnostic, Type};
+
+const STATEMENTS: [&str; 6] = ["extends", "avoids", "keeps", "legal", "illegal", "cost"];
+
+impl Checker<'_> {
+    /// Declares each target after those of the same layer that it names.
+    pub(super) fn declare_targets(&mut self, mut pending: Vec<(PackageId, &ast::Target)>) {
+        self.refuse_repeats(pending.iter().map(|(_, target)| &target.name));
+        while !pending.is_empty() {
+            let is_pending = |name: &Name| pending.iter().any(|(_, other)| other.name.text == name.text);
+            let waits = |target: &ast::Target| {
+                let builds_on = |it: &&ast::Statement| matches!(&*it.verb.text, "extends" | "avoids");
+                target.statements.iter().filter(builds_on).flat_map(|it| &it.names).any(is_pending)
+            };
+            let Some(ready) = pending.iter().position(|(_, target)| !waits(target)) else {
+                let name = &pending[0].1.name;
+                return self
+                    .error(name.span, format!("`{}` builds on a target that builds on itself", name.text));
+            };
+            let (package, source) = pending.remove(ready);
+            if !matches!(&source.words[..], [only] if only.text == "target") {
+                self.error(source.words[0].span, "only `target NAME` comes before a brace here");
+            }
+            let mut target = Target { name: source.name.text.clone(), ..Target::default() };
+            source.statements.iter().for_each(|statement| self.statement(package, statement, &mut target));
+            self.program.catalog.targets.push(target);
+        }
+    }
+
+    fn statement(&mut self, package: PackageId, source: &ast::Statement, target: &mut Target) {
+        let Name { text: verb, span } = &source.verb;
+        let verdict = match verb.as_str() {
+            "legal" => Verdict::Legal,
+            "illegal" => Verdict::Illegal,
+            "cost" => Verdict::Cost,
+            "extends" | "avoids" | "keeps" => {
+                if let Some(extra) = source.condition.as_ref().or(source.value.as_ref()) {
+                    self.error(extra.span, format!("`{verb}` takes only names"));
+                }
+                return source.names.iter().for_each(|name| self.relation(verb, name, target));
+            }
+            _ => {
+                let error = Diagnostic::error(*span, format!("unknown statement `{verb}`"));
+                return self.errors.push(error.suggest(verb, STATEMENTS));
+            }
+        };
+        let (expression, ty) = match (verdict, &source.condition, &source.value) {
+            (Verdict::Cost, None, value @ Some(_)) => (value, Type::Int),
+            (Verdict::Cost, ..) => return self.error(*span, "a cost is written `cost op = expression;`"),
+            (_, condition, None) => (condition, Type::Bool),
+            _ => return self.error(*span, format!("a condition is written `{verb} op if condition;`")),
+        };
+
+        let subjects: Vec<Subject> =
+            source.names.iter().flat_map(|name| self.subjects(package, name)).collect();
+        let limit = Limit { verdict, subjects, function: None };
+        let function = expression.as_ref().filter(|_| !limit.subjects.is_empty()).map(|expression| {
+            let parameters = match limit.only_op() {
+                Some(op) => parameters(&self.program.catalog.ops[op as usize], Some(Type::Value)),
+                None => vec![("operands".into(), Type::Value.list()), ("results".into(), Type::Type.list())],
+            };
+            self.clause(package, format!("{}.{verb}", target.name), *span, parameters, expression, ty)
+        });
+        target.limits.push(Limit { function, ..limit });
+    }
+
+    fn relation(&mut self, verb: &str, name: &Name, target: &mut Target) {
+        let catalog = &self.program.catalog;
+        match (verb, name.text.as_str(), catalog.find_target(&name.text)) {
+            ("keeps", "kinds", _) => target.keeps_kinds = true,
+            ("keeps", "versions", _) => target.keeps_versions = true,
+            ("keeps", ..) => self.error(name.span, "a target keeps `kinds` or `versions`"),
+            ("extends", _, Some(other)) => target.extends.push(other),
+            (_, _, Some(other)) => target.avoids.push(other),
+            (_, unknown, None) => {
+                let error = Diagnostic::error(name.span, format!("unknown target `{unknown}`"));
+                self.errors.push(error.suggest(unknown, catalog.targets.iter().map(|it| it.name.as_str())));
+            }
+        }
+    }
+
+    /// An op, the members of a family, or a dialect.
+    fn subjects(&mut self, package: PackageId, name: &Name) -> Vec<Subject> {
+        let is_dialect = || self.program.catalog.ops.iter().any(|op| op.dialect() == name.text);
+        if self.find(package, &name.text).is_none() && is_dialect() {
+            return vec![Subject::Dialect(name.text.clone())];
+        }
+        self.ops_named(package, name).into_iter().map(Subject::Op).collect()
+    }
+}
