@@ -17,6 +17,7 @@ mod rule_options;
 mod rules;
 mod stats;
 mod test;
+mod validate;
 mod verify;
 
 use std::ffi::OsString;

@@ -55,7 +55,8 @@ impl Opt {
             if self.validate || self.files.writes_to_stdout() {
                 progress.clear();
             }
-            original.map_or(Ok(()), |original| super::verify::validate(&optimizer.library, &original, module))
+            original
+                .map_or(Ok(()), |original| super::validate::validate(&optimizer.library, &original, module))
         })?;
         drop(progress);
 

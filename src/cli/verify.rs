@@ -1,6 +1,6 @@
 //! `isomer verify`
 
-use std::io::{Write, stderr, stdout};
+use std::io::{Write, stdout};
 use std::path::PathBuf;
 use std::sync::Mutex;
 
@@ -9,8 +9,7 @@ use rayon::prelude::*;
 
 use super::Failure;
 use crate::Library;
-use crate::ir::{Error, Location, Module};
-use crate::verify::{self, Agreement, Options, Verdict, Verifier, has_solver};
+use crate::verify::{Options, Verdict, Verifier, has_solver};
 
 const EXAMPLES: &str = "\
 Each rule is tested on generated programs. Elementwise rules are proved too, if z3 is on the PATH.
@@ -92,17 +91,6 @@ impl Verify {
             verdicts.into_inner().expect("printing does not panic").1.into_iter().flatten().collect_vec();
         summarize(&verdicts, lacks_solver)
     }
-}
-
-/// `--validate`: reports on each function, and fails if one has changed.
-pub fn validate(library: &Library, before: &Module, after: &Module) -> Result<(), Error> {
-    for validation in verify::validate(library, before, after) {
-        if matches!(validation.agreement, Agreement::Different(_)) {
-            return Err(Error::new(&Location::Unknown, validation.to_string()));
-        }
-        let _ = writeln!(stderr(), "{validation}");
-    }
-    Ok(())
 }
 
 fn line(rule: &isomer_lang::catalog::Rule, verdict: &Verdict) -> String {

@@ -9,6 +9,7 @@ mod passes;
 mod rules;
 mod text;
 mod tflite;
+mod validate;
 mod verify;
 
 #[path = "../generators/random_tfl.rs"]
