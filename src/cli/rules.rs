@@ -1,6 +1,6 @@
 //! `isomer rules`
 
-use isomer_lang::catalog::Rule;
+use isomer_lang::catalog::{Dialect, Precision, Rule};
 use itertools::Itertools;
 
 use super::rule_options::RuleOptions;
@@ -36,12 +36,32 @@ impl Rules {
                 && (named.is_empty() || named.contains(place))
                 && optimizer.precision.is_none_or(|loosest| loosest.includes(rule.precision))
         });
-        output::write_stdout(listed.map(|(_, rule)| entry(rule)).join("").as_bytes())
+        output::write_stdout(
+            listed
+                .map(|(place, rule)| entry(rule, optimizer.precision.is_none() && is_off(library, place)))
+                .join("")
+                .as_bytes(),
+        )
     }
 }
 
-fn entry(rule: &Rule) -> String {
+/// Whether a dialect allows the rule's class for none of the ops that it starts from.
+fn is_off(library: &Library, rule: usize) -> bool {
+    let catalog = library.catalog();
+    let mut roots = catalog.directions.iter().filter(|it| it.rule == rule).flat_map(|it| &it.roots);
+    roots.all(|&op| {
+        let forbids = |dialect: &Dialect| !dialect.precision.includes(catalog.rules[rule].precision);
+        library.op(op).precision.is_none() && library.dialect(op).is_some_and(forbids)
+    })
+}
+
+fn entry(rule: &Rule, is_off: bool) -> String {
+    let off = match rule.precision {
+        _ if !is_off => "",
+        Precision::Finite => ", by default only where values are known to be finite",
+        _ => ", off for floats by default",
+    };
     let wrapping = if rule.wrapping { " wrapping" } else { "" };
     let comment = rule.comment.lines().map(|line| format!("    {line}\n")).join("");
-    format!("{} [{}{wrapping}] {}:{}\n{comment}", rule.name, rule.precision, rule.file, rule.line)
+    format!("{} [{}{wrapping}{off}] {}:{}\n{comment}", rule.name, rule.precision, rule.file, rule.line)
 }

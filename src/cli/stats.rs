@@ -116,6 +116,9 @@ impl<'a> Stats<'a> {
     pub fn budget_note(&self) -> Option<String> {
         let cause = match self.stop {
             Stop::Saturated => return None,
+            Stop::SearchBudget => {
+                return Some("note: the search for the cheapest program stopped at its budget".into());
+            }
             Stop::MatchBudget => {
                 let (rule, share) = self.slowest?;
                 format!("matching; rule `{rule}` took the most, {share}% of the steps")

@@ -91,6 +91,9 @@ pub(crate) fn optimize_window(module: &Module, window: &Window, uses: &Uses, rul
     if edit.is_some() && rules.traces {
         tally.contributions = provenance::contributions(&graph, module, &loaded, &program);
     }
+    if !program.is_finished {
+        tally.stop = tally.stop.max(Stop::SearchBudget);
+    }
     tally.e_nodes = graph.nodes.len() as u64;
     tally.cost = program.input_price.cost;
     tally.saving = if edit.is_some() { tally.cost as i64 - program.price.cost as i64 } else { 0 };

@@ -84,9 +84,7 @@ impl Graph<'_> {
             _ if op == RESULT => floats(Precision::Rounding, false),
             (TypeKind::Quantized(_), _) | (_, TypeKind::Quantized(_)) => Numbers::Other,
             (TypeKind::Float(_) | TypeKind::Complex(_), _)
-            | (_, TypeKind::Float(_) | TypeKind::Complex(_)) => {
-                floats(head.precision, is_narrow(result) || is_narrow(first()))
-            }
+            | (_, TypeKind::Float(_) | TypeKind::Complex(_)) => floats(head.precision, is_narrow(result)),
             (TypeKind::Integer { .. } | TypeKind::Index, _) => Numbers::Integers,
             _ => Numbers::Other,
         }
@@ -123,7 +121,10 @@ impl Graph<'_> {
         let ensure = |holds: bool, refusal| if holds { Ok(()) } else { Err(refusal) };
         let nodes = || matched.iter().map(|node| node.id);
         let floats = || nodes().filter_map(|node| self.info(node).numbers.floats());
-        let is_watched = floats().any(|floats| floats.watch == Watch::Bits);
+        // A rule whose root is the step itself answers for what that gives.
+        let gives_floats =
+            matches!(*self.facts(matched[0].id).ty.element(), TypeKind::Float(_) | TypeKind::Complex(_));
+        let is_watched = gives_floats && floats().any(|floats| floats.watch == Watch::Bits);
         if !rule.precision.rounds() {
             let needs_facts = floats().any(|floats| !floats.allowed.includes(rule.precision));
             if rule.precision == Precision::Finite && (needs_facts || is_watched) {

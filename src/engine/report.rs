@@ -45,6 +45,8 @@ pub enum Stop {
     /// No rule had anything to add.
     #[default]
     Saturated,
+    /// The search for the cheapest program used up its budget.
+    SearchBudget,
     /// Matching used up its budget.
     MatchBudget,
     /// The e-graph reached its budget of nodes.

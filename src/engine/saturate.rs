@@ -62,7 +62,7 @@ impl Graph<'_> {
         let agenda = &mut self.agenda;
         agenda.ops += 1;
         let nodes = if agenda.ops <= FIRST_OPS { NODES_PER_FIRST_OP } else { NODES_PER_OP };
-        agenda.max_nodes = agenda.max_nodes.max(self.nodes.len()) + nodes;
+        agenda.max_nodes += nodes;
         agenda.steps += (nodes * STEPS_PER_NODE) as i64 + PASSES_OVER_CONSTANTS * visits / VISITS_PER_STEP;
         agenda.spent.get_mut().resize(self.library.catalog().rules.len(), 0);
     }
@@ -207,11 +207,16 @@ impl Graph<'_> {
         let (proposals, steps) = (matcher.proposals.into_inner(), matcher.steps.get());
         self.agenda.steps = steps;
         for (place, proposal) in proposals.iter().enumerate() {
+            if place > 0 && self.nodes.len() > self.agenda.max_nodes {
+                break;
+            }
             self.apply(proposal, is_fresh && place == 0);
+        }
+        if self.is_exhausted() {
+            return;
         }
         // A form that the target bars has not replaced the node, so the other rules still get their turn.
         self.run(id, untried.as_slice(), depth, false);
-        self.is_exhausted();
     }
 
     /// Two orders of the same arithmetic give nodes that differ only in how a constant is rounded. One is enough.

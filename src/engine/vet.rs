@@ -87,6 +87,7 @@ pub fn vet(
             Agreement::Never if keeps_written_type(graph, *root, value, &matched) => Agreement::Certain,
             agreement => agreement,
         });
+        ensure(is_legal_as_written(graph, *root, value), Refusal::Type)?;
         parts.collect(graph, value, 0).ok_or(Refusal::Type)?;
     }
     ensure(agreement != Agreement::Never, Refusal::Type)?;
@@ -189,17 +190,7 @@ fn agrees(graph: &Graph, root: Id, root_op: OpId, replacement: &Value) -> Agreem
     let can_be_written = match (replacement, replacement.tensor()) {
         (Value::Operand(operand), _) if graph.facts(Id::from(operand.id as usize)).ty == facts.ty => true,
         (_, Some(tensor)) => graph.library.constant_op(root_op, tensor, facts.ty).is_some(),
-        (Value::Term(term, _), _) if graph.library.op(term.op).has_one_result() => {
-            let written = Application {
-                op: term.op,
-                operands: &term.operands,
-                attributes: &term.attributes,
-                results: Some(&[facts.ty]),
-            };
-            // It was found legal with its own type, of which the written one may hide a part.
-            shape::refine(facts.ty, shape::erase(term.types[0])) == facts.ty
-                || graph.library.is_legal(written)
-        }
+        (Value::Term(term, _), _) if graph.library.op(term.op).has_one_result() => true,
         (Value::Term(..), _) => graph.has_open_batch || replacement.ty().map(shape::erase) == Some(facts.ty),
         _ => false,
     };
@@ -207,6 +198,20 @@ fn agrees(graph: &Graph, root: Id, root_op: OpId, replacement: &Value) -> Agreem
         .ty()
         .filter(|_| can_be_written)
         .map_or(Agreement::Never, |ty| shape::agreement(facts.known, ty))
+}
+
+/// A new op was found legal with its own type. It gets the root's written one, which may hide some of that.
+fn is_legal_as_written(graph: &Graph, root: Id, replacement: &Value) -> bool {
+    let (Value::Term(term, _), written) = (replacement, graph.facts(root).ty) else { return true };
+    let results = Some(std::slice::from_ref(&written));
+    !graph.library.op(term.op).has_one_result()
+        || shape::refine(written, shape::erase(term.types[0])) == written
+        || graph.library.is_legal(Application {
+            op: term.op,
+            operands: &term.operands,
+            attributes: &term.attributes,
+            results,
+        })
 }
 
 /// Written types are trusted over inferred ones. So an op that infers just what a matched op of its kind infers

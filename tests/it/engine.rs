@@ -103,9 +103,51 @@ fn an_explosive_rule_ends_at_the_budget() {
         ));
         let (_, report) = optimize_with(&optimizer, &stress::long_chain(400));
         assert_ne!(report.tally.stop, Stop::Saturated);
-        assert!(report.tally.e_nodes < 100_000, "{} e-nodes", report.tally.e_nodes);
+        assert!(report.tally.e_nodes < 20_000, "{} e-nodes", report.tally.e_nodes);
         assert_eq!(report.ops_after.total(), 200, "with {arrow}, the other rule does its work");
     }
+}
+
+#[test]
+fn the_work_of_expressions_counts_against_the_budget() {
+    let optimizer = with_rules(
+        "import arith;
+         rule shrink: arith.muli(x, splat(1)) ==> x;
+         rule ponder: arith.xori(a, b) if sum([i for i in range(0, 20000 * width(a))]) == 1 => arith.ori(a, b);",
+    );
+    let (_, report) = optimize_with(&optimizer, &stress::long_chain(400));
+    assert_eq!(report.tally.stop, Stop::MatchBudget);
+    let (&slowest, _) = report.tally.steps.iter().max_by_key(|(_, steps)| **steps).unwrap();
+    assert_eq!(optimizer.library.catalog().rules[slowest].name, "toy.ponder");
+}
+
+#[test]
+fn running_out_of_budget_is_no_failure_that_a_rule_can_catch() {
+    let optimizer = with_rules(
+        "import arith;
+         rule never: arith.xori(a, _) ==> if (len(range(0, 30000 * width(a))) otherwise 0) == 0 then a else fail;",
+    );
+    let (_, report) = optimize_with(&optimizer, &stress::long_chain(400));
+    assert_eq!((report.tally.stop, report.ops_after.total()), (Stop::MatchBudget, 400));
+}
+
+#[test]
+fn slices_of_a_wide_concatenation_all_go() {
+    const PARTS: usize = 1000;
+    let list = |item: &dyn Fn(usize) -> String| (0..PARTS).map(item).collect::<Vec<_>>().join(", ");
+    let (types, whole) = (list(&|_| "tensor<1xf32>".into()), format!("tensor<{PARTS}xf32>"));
+    let slice = |i| format!("%s{i} = stablehlo.slice %all [{i}:{}] : ({whole}) -> tensor<1xf32>\n", i + 1);
+    let source = format!(
+        "func.func @main({}) -> ({types}) {{
+           %all = stablehlo.concatenate {}, dim = 0 : ({types}) -> {whole}
+           {} return {} : {types}
+         }}",
+        list(&|i| format!("%p{i}: tensor<1xf32>")),
+        list(&|i| format!("%p{i}")),
+        (0..PARTS).map(slice).collect::<String>(),
+        list(&|i| format!("%s{i}")),
+    );
+    assert_reaches(&source, 0, 4);
 }
 
 #[test]

@@ -24,6 +24,7 @@ Comments in a case direct it:
   // never-fires: RULE, ...    These do not
   // disable: RULE, ...        Run without these
   // precision: CLASS          As --precision
+  // target: NAME              As --target
   // passes: FLAGS             As for `isomer opt`
 
 Examples:

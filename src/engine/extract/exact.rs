@@ -21,7 +21,7 @@ fn optimum(problem: &Problem) -> u64 {
         let chosen: Vec<Variable> =
             problem.nodes.iter().map(|_| variables.add(variable().binary())).collect();
         let count = |nodes: &[u32]| nodes.iter().map(|&node| chosen[node as usize]).sum::<Expression>();
-        let run_time = |node: u32| problem.run_time((node as usize).into());
+        let run_time = |node: u32| problem.price(std::iter::once((node as usize).into())).cost;
         let members = || classes.clone().flat_map(|class| problem.members.get(class)).copied();
         let cost: Expression = members().map(|node| run_time(node) as f64 * chosen[node as usize]).sum();
 

@@ -21,6 +21,8 @@ pub struct Program {
     choices: Vec<Option<Id>>,
     pub price: Price,
     pub input_price: Price,
+    /// The search ended before its budget did.
+    pub is_finished: bool,
 }
 
 /// What extraction minimizes, in this order.
@@ -48,10 +50,10 @@ pub fn extract(graph: &Graph, loaded: &Loaded) -> Program {
     let input_price = problem.price(loaded.input());
     let search_from = |start: Start| {
         let mut selection = Selection::start(&problem, start);
-        search::improve(&problem, &mut selection);
+        let is_finished = search::improve(&problem, &mut selection);
         let choices: Vec<Option<Id>> =
             selection.choices().map(|node| node.map(|node| Id::from(node as usize))).collect();
-        Program { price: problem.price(choices.iter().flatten().copied()), input_price, choices }
+        Program { price: problem.price(choices.iter().flatten().copied()), input_price, is_finished, choices }
     };
     let program = search_from(Start::NormalForm);
     if program.price <= input_price { program } else { search_from(Start::Input) }

@@ -20,6 +20,10 @@ const PENALTY: i64 = 1 << 42;
 const FREE_GROWTH: u64 = 4096;
 const GROWTH_DIVISOR: u64 = 100;
 
+/// The budget of the search grows with the input, however large rules have made the e-graph.
+const BASE_WORK: u64 = 10_000_000;
+const WORK_PER_OP: u64 = 6000;
+
 pub struct Problem {
     pub nodes: Vec<Choice>,
     /// By node: the classes that it uses.
@@ -30,6 +34,8 @@ pub struct Problem {
     pub users: Lists,
     pub roots: Vec<u32>,
     pub max_bytes: i64,
+    /// How many nodes the search may visit.
+    pub max_work: u64,
 }
 
 pub struct Choice {
@@ -103,6 +109,7 @@ impl Problem {
             users,
             roots: loaded.roots.iter().map(|&root| number(root)).collect(),
             max_bytes,
+            max_work: BASE_WORK + WORK_PER_OP * loaded.ops.len() as u64,
         }
     }
 

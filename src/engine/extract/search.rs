@@ -10,9 +10,6 @@ use super::selection::Selection;
 
 const MAX_SWEEPS: usize = 12;
 
-/// The budget, in classes visited for each node of the e-graph.
-const WORK_PER_NODE: u64 = 2000;
-
 /// How deep a move looks into classes outside the program, and into those that it would free.
 const PLAN_DEPTH: usize = 10;
 const FREED_DEPTH: usize = 6;
@@ -22,7 +19,8 @@ const MAX_USERS: usize = 64;
 
 const UNUSABLE: i64 = i64::MAX / 1024;
 
-pub fn improve<'p>(problem: &'p Problem, selection: &mut Selection<'p>) {
+/// Returns whether it ended within the problem's budget.
+pub fn improve<'p>(problem: &'p Problem, selection: &mut Selection<'p>) -> bool {
     let classes = problem.nodes.len();
     let mut search = Search {
         problem,
@@ -42,8 +40,8 @@ pub fn improve<'p>(problem: &'p Problem, selection: &mut Selection<'p>) {
     for _ in 0..MAX_SWEEPS {
         let mut has_improved = false;
         for &class in &order {
-            if search.visits + search.selection.writes > WORK_PER_NODE * classes as u64 {
-                return;
+            if search.is_exhausted() {
+                return false;
             }
             has_improved |= std::mem::take(&mut search.is_stale[class as usize]) && search.try_moves(class);
         }
@@ -53,6 +51,7 @@ pub fn improve<'p>(problem: &'p Problem, selection: &mut Selection<'p>) {
         // Gains spread both towards the results and towards the arguments.
         order.reverse();
     }
+    true
 }
 
 struct Search<'s, 'p> {
@@ -69,6 +68,10 @@ struct Search<'s, 'p> {
 }
 
 impl Search<'_, '_> {
+    fn is_exhausted(&self) -> bool {
+        self.visits + self.selection.writes > self.problem.max_work
+    }
+
     fn try_moves(&mut self, class: u32) -> bool {
         let moves: &[fn(&mut Self, u32) -> Option<()>] =
             if self.selection.is_live(class) { &[Self::rechoose, Self::evict] } else { &[Self::adopt] };
@@ -171,7 +174,7 @@ impl Search<'_, '_> {
         let start = self.selection.checkpoint();
         let mut best = None;
         for &node in members.iter().filter(|&&node| node != current.node && is_wanted(node)) {
-            if self.price_node(node, class, PLAN_DEPTH) >= UNUSABLE {
+            if self.is_exhausted() || self.price_node(node, class, PLAN_DEPTH) >= UNUSABLE {
                 continue;
             }
             self.selection.switch(class, node, &self.planned);
@@ -203,6 +206,7 @@ impl Search<'_, '_> {
     }
 
     fn price_node(&mut self, node: u32, target: u32, depth: usize) -> i64 {
+        self.visits += 1;
         let choice = self.problem.node(node);
         if choice.ready > self.selection.slot(target).level {
             return UNUSABLE;
@@ -223,7 +227,6 @@ impl Search<'_, '_> {
         if stamp == self.stamp {
             return known;
         }
-        self.visits += 1;
         let slot = self.selection.slot(class);
         if slot.uses > 0 && slot.level < self.selection.slot(target).level {
             return 0;

@@ -32,6 +32,7 @@ func.func @rounding_is_measured(%x: tensor<4xf32>, %y: tensor<4xf32>, %z: tensor
 
 // -----
 
+// precision: rounding
 // never-fires: swap_operands, drop_added_zero, drop_unit_factor, drop_unit_divisor, subtract_as_shift, divide_as_scale, resolve_zero_product
 func.func @neutral_only_in_part(%x: tensor<2xi32>) -> (tensor<2xi32>, tensor<2xi32>, tensor<2xi32>, tensor<2xi32>) {
   %c = stablehlo.constant dense<[0, 1]> : tensor<2xi32>
@@ -50,7 +51,7 @@ func.func @constants_merge(%x: tensor<4xf32>) -> (tensor<4xf32>, tensor<4xf32>) 
   %two = stablehlo.constant dense<2.0> : tensor<4xf32>
   %three = stablehlo.constant dense<3.0> : tensor<4xf32>
   %a = stablehlo.subtract %x, %two : tensor<4xf32>
-  %b = stablehlo.add %a, %three : tensor<4xf32>
+  %b = stablehlo.subtract %a, %three : tensor<4xf32>
   %c = stablehlo.divide %x, %two : tensor<4xf32>
   %d = stablehlo.multiply %c, %three : tensor<4xf32>
   return %b, %d : tensor<4xf32>, tensor<4xf32>
@@ -58,14 +59,15 @@ func.func @constants_merge(%x: tensor<4xf32>) -> (tensor<4xf32>, tensor<4xf32>) 
 
 // -----
 
-// A huge constant that is added and taken away again rounds on purpose.
+// A huge constant that is added and taken away again rounds on purpose. The product of the scales overflows.
 // never-fires: merge_shifts, merge_scales
 func.func @rounding_stays(%x: tensor<4xf32>) -> (tensor<4xf32>, tensor<4xf32>) {
   %huge = stablehlo.constant dense<12582912.0> : tensor<4xf32>
   %a = stablehlo.add %x, %huge : tensor<4xf32>
   %b = stablehlo.subtract %a, %huge : tensor<4xf32>
-  %c = stablehlo.multiply %x, %huge : tensor<4xf32>
-  %d = stablehlo.multiply %c, %huge : tensor<4xf32>
+  %vast = stablehlo.constant dense<1.0e30> : tensor<4xf32>
+  %c = stablehlo.multiply %x, %vast : tensor<4xf32>
+  %d = stablehlo.multiply %c, %vast : tensor<4xf32>
   return %b, %d : tensor<4xf32>, tensor<4xf32>
 }
 
@@ -82,6 +84,7 @@ func.func @boolean_sums(%x: tensor<2xi1>) -> tensor<2xi1> {
 
 // -----
 
+// precision: rounding
 // fires: lift_shift, lift_scale
 func.func @constants_meet_across_a_term(%x: tensor<4xf32>, %y: tensor<4xf32>) -> (tensor<4xf32>, tensor<4xf32>) {
   %two = stablehlo.constant dense<2.0> : tensor<4xf32>
@@ -97,6 +100,7 @@ func.func @constants_meet_across_a_term(%x: tensor<4xf32>, %y: tensor<4xf32>) ->
 
 // -----
 
+// precision: rounding
 // never-fires: lift_shift, lift_scale, regroup_sum, regroup_product, factor_sum, collect_multiples
 func.func @nothing_to_gain(%x: tensor<4xf32>, %y: tensor<4xf32>, %z: tensor<4xf32>) -> (tensor<4xf32>, tensor<4xf32>) {
   %a = stablehlo.add %x, %y : tensor<4xf32>
@@ -108,6 +112,7 @@ func.func @nothing_to_gain(%x: tensor<4xf32>, %y: tensor<4xf32>, %z: tensor<4xf3
 
 // -----
 
+// precision: rounding
 // fires: distribute_scale
 func.func @scale_between_shifts(%x: tensor<4xf32>) -> tensor<4xf32> {
   %two = stablehlo.constant dense<2.0> : tensor<4xf32>
@@ -147,8 +152,9 @@ func.func @scale_meets_a_later_one(%x: tensor<4xf32>, %y: tensor<4xf32>) -> tens
 // -----
 
 // fires: factor_sum, collect_multiples
-func.func @common_factors(%x: tensor<4xf32>, %y: tensor<4xf32>, %k: tensor<4xf32>) -> (tensor<4xf32>, tensor<4xf32>) {
+func.func @common_factors(%x: tensor<4xf32>, %y: tensor<4xf32>) -> (tensor<4xf32>, tensor<4xf32>) {
   %three = stablehlo.constant dense<3.0> : tensor<4xf32>
+  %k = stablehlo.constant dense<5.0> : tensor<4xf32>
   %a = stablehlo.multiply %x, %k : tensor<4xf32>
   %b = stablehlo.multiply %y, %k : tensor<4xf32>
   %c = stablehlo.add %a, %b : tensor<4xf32>
@@ -186,7 +192,7 @@ func.func @negations(%x: tensor<4xf32>, %y: tensor<4xf32>, %z: tensor<4xf32>) ->
 
 // -----
 
-// fires: subtract_from_constant
+// fires: subtract_from_constant, distribute_binary_scale
 func.func @difference_is_shifted(%x: tensor<4xf32>) -> tensor<4xf32> {
   %two = stablehlo.constant dense<2.0> : tensor<4xf32>
   %a = stablehlo.subtract %two, %x : tensor<4xf32>
@@ -233,6 +239,7 @@ func.func @integers(%x: tensor<4xi32>) -> (tensor<4xi32>, tensor<4xi32>, tensor<
 // -----
 
 // These show NaN, or round.
+// precision: rounding
 // never-fires: drop_sign, cancel_difference, resolve_zero_product, drop_conversion
 func.func @floats(%x: tensor<4xf32>) -> (tensor<4xf32>, tensor<4xf32>, tensor<4xi1>, tensor<4xf32>) {
   %zero = stablehlo.constant dense<0.0> : tensor<4xf32>

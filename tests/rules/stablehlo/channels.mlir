@@ -1,10 +1,12 @@
-// fires: subtract_as_channel_shift, divide_as_channel_scale, merge_channel_constants, distribute_channel_scale
+// fires: subtract_as_channel_shift, divide_as_channel_scale, distribute_channel_scale
 func.func @batch_norm(%x: tensor<40x2xf32>) -> tensor<40x2xf32> {
   %c = stablehlo.constant dense<[2.0, 4.0]> : tensor<2xf32>
   %wide = stablehlo.broadcast_in_dim %c, dims = [1] : (tensor<2xf32>) -> tensor<40x2xf32>
   %mean = stablehlo.constant dense<[1.0, 3.0]> : tensor<2xf32>
   %means = stablehlo.broadcast_in_dim %mean, dims = [1] : (tensor<2xf32>) -> tensor<40x2xf32>
-  %a = stablehlo.subtract %x, %means : tensor<40x2xf32>
+  %w = stablehlo.constant dense<[[1.0, 2.0], [3.0, 4.0]]> : tensor<2x2xf32>
+  %p = stablehlo.dot_general %x, %w, contracting_dims = [1] x [0] : (tensor<40x2xf32>, tensor<2x2xf32>) -> tensor<40x2xf32>
+  %a = stablehlo.subtract %p, %means : tensor<40x2xf32>
   %b = stablehlo.divide %a, %wide : tensor<40x2xf32>
   %d = stablehlo.add %b, %wide : tensor<40x2xf32>
   return %d : tensor<40x2xf32>
@@ -19,7 +21,9 @@ func.func @with_splats(%x: tensor<40x2xf32>, %y: tensor<40x2xf32>, %z: tensor<40
   %wide = stablehlo.broadcast_in_dim %c, dims = [1] : (tensor<2xf32>) -> tensor<40x2xf32>
   %a = stablehlo.multiply %x, %three : tensor<40x2xf32>
   %b = stablehlo.multiply %a, %wide : tensor<40x2xf32>
-  %f = stablehlo.add %y, %wide : tensor<40x2xf32>
+  %w = stablehlo.constant dense<[[1.0, 2.0], [3.0, 4.0]]> : tensor<2x2xf32>
+  %p = stablehlo.dot_general %y, %w, contracting_dims = [1] x [0] : (tensor<40x2xf32>, tensor<2x2xf32>) -> tensor<40x2xf32>
+  %f = stablehlo.add %p, %wide : tensor<40x2xf32>
   %d = stablehlo.multiply %f, %three : tensor<40x2xf32>
   %e = stablehlo.add %d, %three : tensor<40x2xf32>
   %g = stablehlo.multiply %z, %wide : tensor<40x2xf32>
@@ -52,4 +56,40 @@ func.func @rows_and_columns(%x: tensor<3x8x3xf32>) -> (tensor<3x8x3xf32>, tensor
   %b = stablehlo.add %a, %columns : tensor<3x8x3xf32>
   %d = stablehlo.multiply %a, %columns : tensor<3x8x3xf32>
   return %b, %d : tensor<3x8x3xf32>, tensor<3x8x3xf32>
+}
+// -----
+// fires: merge_channel_constants
+func.func @two_scales(%x: tensor<40x2xf32>) -> tensor<40x2xf32> {
+  %c = stablehlo.constant dense<[2.0, 3.0]> : tensor<2xf32>
+  %wide = stablehlo.broadcast_in_dim %c, dims = [1] : (tensor<2xf32>) -> tensor<40x2xf32>
+  %a = stablehlo.multiply %x, %wide : tensor<40x2xf32>
+  %b = stablehlo.multiply %a, %wide : tensor<40x2xf32>
+  return %b : tensor<40x2xf32>
+}
+// -----
+// An epsilon is not absorbed by a bias.
+// never-fires: merge_channel_biases
+func.func @epsilon_after_a_bias(%x: tensor<40x2xf32>) -> tensor<40x2xf32> {
+  %c = stablehlo.constant dense<[1.0, 3.0]> : tensor<2xf32>
+  %e = stablehlo.constant dense<[1.0e-9, 1.0e-10]> : tensor<2xf32>
+  %bias = stablehlo.broadcast_in_dim %c, dims = [1] : (tensor<2xf32>) -> tensor<40x2xf32>
+  %epsilon = stablehlo.broadcast_in_dim %e, dims = [1] : (tensor<2xf32>) -> tensor<40x2xf32>
+  %w = stablehlo.constant dense<[[1.0, 2.0], [3.0, 4.0]]> : tensor<2x2xf32>
+  %p = stablehlo.dot_general %x, %w, contracting_dims = [1] x [0] : (tensor<40x2xf32>, tensor<2x2xf32>) -> tensor<40x2xf32>
+  %a = stablehlo.add %p, %bias : tensor<40x2xf32>
+  %b = stablehlo.add %a, %epsilon : tensor<40x2xf32>
+  return %b : tensor<40x2xf32>
+}
+// -----
+// fires: merge_channel_biases
+func.func @two_biases(%x: tensor<40x2xf32>) -> tensor<40x2xf32> {
+  %c = stablehlo.constant dense<[1.0, 3.0]> : tensor<2xf32>
+  %e = stablehlo.constant dense<[-1.0, 0.001]> : tensor<2xf32>
+  %bias = stablehlo.broadcast_in_dim %c, dims = [1] : (tensor<2xf32>) -> tensor<40x2xf32>
+  %shift = stablehlo.broadcast_in_dim %e, dims = [1] : (tensor<2xf32>) -> tensor<40x2xf32>
+  %w = stablehlo.constant dense<[[1.0, 2.0], [3.0, 4.0]]> : tensor<2x2xf32>
+  %p = stablehlo.dot_general %x, %w, contracting_dims = [1] x [0] : (tensor<40x2xf32>, tensor<2x2xf32>) -> tensor<40x2xf32>
+  %a = stablehlo.add %p, %bias : tensor<40x2xf32>
+  %b = stablehlo.add %a, %shift : tensor<40x2xf32>
+  return %b : tensor<40x2xf32>
 }

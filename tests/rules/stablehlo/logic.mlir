@@ -69,6 +69,7 @@ func.func @mixed_condition(%x: tensor<4xf32>, %y: tensor<4xf32>) -> tensor<4xf32
 
 // -----
 
+// precision: finite
 // fires: select_as_extremum, mirror_comparison
 func.func @greater_and_lesser(%x: tensor<4xf32>, %y: tensor<4xf32>) -> (tensor<4xf32>, tensor<4xf32>) {
   %p = stablehlo.compare GT, %x, %y, FLOAT : (tensor<4xf32>, tensor<4xf32>) -> tensor<4xi1>
@@ -79,6 +80,7 @@ func.func @greater_and_lesser(%x: tensor<4xf32>, %y: tensor<4xf32>) -> (tensor<4
 
 // -----
 
+// precision: finite
 // never-fires: select_as_extremum
 func.func @total_order(%x: tensor<4xf32>, %y: tensor<4xf32>) -> tensor<4xf32> {
   %p = stablehlo.compare GT, %x, %y, TOTALORDER : (tensor<4xf32>, tensor<4xf32>) -> tensor<4xi1>

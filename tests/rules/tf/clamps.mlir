@@ -66,7 +66,7 @@ func.func @zero_broadcasts_or_is_an_integer(%x: tensor<4xf32>, %n: tensor<4xi32>
 
 // -----
 
-// fires: resolve_upper_bound, resolve_lower_bound, merge_clamps, drop_self_extremum
+// fires: drop_wide_bound, merge_clamps, drop_self_extremum
 func.func @in_range(%x: tensor<4xf32>, %y: tensor<4xf32>) -> (tensor<4xf32>, tensor<4xf32>, tensor<4xf32>) {
   %low = "tf.Const"() <{value = dense<-1.0> : tensor<f32>}> : () -> tensor<f32>
   %high = "tf.Const"() <{value = dense<7.0> : tensor<f32>}> : () -> tensor<f32>
@@ -81,6 +81,7 @@ func.func @in_range(%x: tensor<4xf32>, %y: tensor<4xf32>) -> (tensor<4xf32>, ten
 
 // -----
 
+// precision: rounding
 // never-fires: resolve_upper_bound, resolve_lower_bound, drop_self_extremum, clamp_before_bound
 func.func @within_the_range(%x: tensor<4xf32>) -> (tensor<4xf32>, tensor<4xf32>) {
   %c = "tf.Const"() <{value = dense<3.0> : tensor<f32>}> : () -> tensor<f32>
@@ -96,10 +97,10 @@ func.func @within_the_range(%x: tensor<4xf32>) -> (tensor<4xf32>, tensor<4xf32>)
 func.func @three_bounds(%x: tensor<4xf32>) -> tensor<4xf32> {
   %low = "tf.Const"() <{value = dense<-1.0> : tensor<f32>}> : () -> tensor<f32>
   %high = "tf.Const"() <{value = dense<1.0> : tensor<f32>}> : () -> tensor<f32>
-  %higher = "tf.Const"() <{value = dense<2.0> : tensor<f32>}> : () -> tensor<f32>
+  %lower = "tf.Const"() <{value = dense<0.5> : tensor<f32>}> : () -> tensor<f32>
   %a = "tf.Minimum"(%x, %high) : (tensor<4xf32>, tensor<f32>) -> tensor<4xf32>
   %b = "tf.Maximum"(%a, %low) : (tensor<4xf32>, tensor<f32>) -> tensor<4xf32>
-  %c = "tf.Minimum"(%b, %higher) : (tensor<4xf32>, tensor<f32>) -> tensor<4xf32>
+  %c = "tf.Minimum"(%b, %lower) : (tensor<4xf32>, tensor<f32>) -> tensor<4xf32>
   return %c : tensor<4xf32>
 }
 
@@ -141,4 +142,44 @@ func.func private @lower(%x: tensor<4xf32>) -> tensor<4xf32> {
   %zero = "tf.Const"() <{value = dense<0.0> : tensor<f32>}> : () -> tensor<f32>
   %a = "tf.Maximum"(%x, %zero) : (tensor<4xf32>, tensor<f32>) -> tensor<4xf32>
   return %a : tensor<4xf32>
+}
+// -----
+// precision: finite
+// fires: resolve_upper_bound
+func.func @below_the_clamp(%x: tensor<4xf32>) -> tensor<4xf32> {
+  %c = "tf.Const"() <{value = dense<-1.0> : tensor<f32>}> : () -> tensor<f32>
+  %a = "tf.Relu6"(%x) : (tensor<4xf32>) -> tensor<4xf32>
+  %b = "tf.Minimum"(%a, %c) : (tensor<4xf32>, tensor<f32>) -> tensor<4xf32>
+  return %b : tensor<4xf32>
+}
+// -----
+// precision: finite
+// fires: resolve_lower_bound
+func.func @above_the_clamp(%x: tensor<4xf32>) -> tensor<4xf32> {
+  %c = "tf.Const"() <{value = dense<7.0> : tensor<f32>}> : () -> tensor<f32>
+  %a = "tf.Relu6"(%x) : (tensor<4xf32>) -> tensor<4xf32>
+  %b = "tf.Maximum"(%a, %c) : (tensor<4xf32>, tensor<f32>) -> tensor<4xf32>
+  return %b : tensor<4xf32>
+}
+// -----
+// never-fires: resolve_upper_bound, drop_wide_bound
+func.func @nan_passes_a_bound(%x: tensor<4xf32>) -> tensor<4xf32> {
+  %c = "tf.Const"() <{value = dense<-1.0> : tensor<f32>}> : () -> tensor<f32>
+  %a = "tf.Relu6"(%x) : (tensor<4xf32>) -> tensor<4xf32>
+  %b = "tf.Minimum"(%a, %c) : (tensor<4xf32>, tensor<f32>) -> tensor<4xf32>
+  return %b : tensor<4xf32>
+}
+// -----
+// fires: drop_wide_clamp
+func.func @clamp_of_a_bounded_value(%x: tensor<4xf32>) -> tensor<4xf32> {
+  %c = "tf.Const"() <{value = dense<2.0> : tensor<f32>}> : () -> tensor<f32>
+  %a = "tf.Maximum"(%x, %c) : (tensor<4xf32>, tensor<f32>) -> tensor<4xf32>
+  %b = "tf.Relu"(%a) : (tensor<4xf32>) -> tensor<4xf32>
+  return %b : tensor<4xf32>
+}
+// -----
+// never-fires: drop_wide_clamp
+func.func @clamp_of_any_value(%x: tensor<4xf32>) -> tensor<4xf32> {
+  %b = "tf.Relu"(%x) : (tensor<4xf32>) -> tensor<4xf32>
+  return %b : tensor<4xf32>
 }

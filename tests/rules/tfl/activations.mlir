@@ -41,7 +41,8 @@ func.func @do_not_recognize_selected_slope(%x: tensor<2x2xf32>) -> tensor<2x2xf3
 
 // -----
 // fires: recognize_added_slope
-func.func @recognize_added_slope(%x: tensor<2x2xf32>, %y: tensor<2xf32>) -> tensor<2x2xf32> {
+func.func @recognize_added_slope(%x: tensor<2x2xf32>) -> tensor<2x2xf32> {
+  %y = arith.constant dense<[0.25, 3.0]> : tensor<2xf32>
   %0 = "tfl.relu"(%x) : (tensor<2x2xf32>) -> tensor<2x2xf32>
   %c0 = arith.constant dense<0.0> : tensor<f32>
   %1 = "tfl.minimum"(%x, %c0) : (tensor<2x2xf32>, tensor<f32>) -> tensor<2x2xf32>
@@ -89,7 +90,8 @@ func.func @do_not_recognize_mirrored_slope(%x: tensor<2x2xf32>, %y: tensor<2x2xf
 
 // -----
 // fires: recognize_subtracted_slope
-func.func @recognize_subtracted_slope(%x: tensor<2x2xf32>, %y: tensor<2xf32>) -> tensor<2x2xf32> {
+func.func @recognize_subtracted_slope(%x: tensor<2x2xf32>) -> tensor<2x2xf32> {
+  %y = arith.constant dense<[0.25, 3.0]> : tensor<2xf32>
   %0 = "tfl.relu"(%x) : (tensor<2x2xf32>) -> tensor<2x2xf32>
   %1 = "tfl.neg"(%x) : (tensor<2x2xf32>) -> tensor<2x2xf32>
   %2 = "tfl.relu"(%1) : (tensor<2x2xf32>) -> tensor<2x2xf32>
@@ -358,6 +360,7 @@ func.func @do_not_recognize_erfc_gelu(%x: tensor<4xf32>) -> tensor<4xf32> {
 }
 
 // -----
+// precision: rounding
 // fires: recognize_softmax
 func.func @recognize_softmax(%x: tensor<2x2xf32>) -> tensor<2x2xf32> {
   %0 = "tfl.exp"(%x) : (tensor<2x2xf32>) -> tensor<2x2xf32>
@@ -369,6 +372,7 @@ func.func @recognize_softmax(%x: tensor<2x2xf32>) -> tensor<2x2xf32> {
 
 // -----
 // Without keep_dims the sums broadcast along the columns.
+// precision: rounding
 // never-fires: recognize_softmax
 func.func @do_not_recognize_softmax(%x: tensor<2x2xf32>) -> tensor<2x2xf32> {
   %0 = "tfl.exp"(%x) : (tensor<2x2xf32>) -> tensor<2x2xf32>
@@ -379,6 +383,7 @@ func.func @do_not_recognize_softmax(%x: tensor<2x2xf32>) -> tensor<2x2xf32> {
 }
 
 // -----
+// precision: rounding
 // fires: recognize_log_softmax
 func.func @recognize_log_softmax(%x: tensor<2x2xf32>) -> tensor<2x2xf32> {
   %0 = "tfl.exp"(%x) : (tensor<2x2xf32>) -> tensor<2x2xf32>
@@ -391,6 +396,7 @@ func.func @recognize_log_softmax(%x: tensor<2x2xf32>) -> tensor<2x2xf32> {
 
 // -----
 // The sum runs along the first axis.
+// precision: rounding
 // never-fires: recognize_log_softmax
 func.func @do_not_recognize_log_softmax(%x: tensor<2x2xf32>) -> tensor<2x2xf32> {
   %0 = "tfl.exp"(%x) : (tensor<2x2xf32>) -> tensor<2x2xf32>
@@ -474,4 +480,81 @@ func.func @do_not_recognize_squared_l2_normalization(%x: tensor<2x2xf32>) -> ten
   %3 = "tfl.rsqrt"(%2) : (tensor<1x1xf32>) -> tensor<1x1xf32>
   %4 = "tfl.mul"(%x, %3) {fused_activation_function = "NONE"} : (tensor<2x2xf32>, tensor<1x1xf32>) -> tensor<2x2xf32>
   return %4 : tensor<2x2xf32>
+}
+// -----
+// fires: recognize_shifted_softmax
+func.func @recognize_shifted_softmax(%x: tensor<2x3xf32>) -> tensor<2x3xf32> {
+  %c0 = arith.constant dense<[1]> : tensor<1xi32>
+  %c1 = arith.constant dense<[1]> : tensor<1xi32>
+  %0 = "tfl.reduce_max"(%x, %c0) {keep_dims = true} : (tensor<2x3xf32>, tensor<1xi32>) -> tensor<2x1xf32>
+  %1 = "tfl.sub"(%x, %0) {fused_activation_function = "NONE"} : (tensor<2x3xf32>, tensor<2x1xf32>) -> tensor<2x3xf32>
+  %2 = "tfl.exp"(%1) : (tensor<2x3xf32>) -> tensor<2x3xf32>
+  %3 = "tfl.sum"(%2, %c1) {keep_dims = true} : (tensor<2x3xf32>, tensor<1xi32>) -> tensor<2x1xf32>
+  %5 = "tfl.div"(%2, %3) {fused_activation_function = "NONE"} : (tensor<2x3xf32>, tensor<2x1xf32>) -> tensor<2x3xf32>
+  return %5 : tensor<2x3xf32>
+}
+// -----
+// The maximum is that of each column.
+// never-fires: recognize_shifted_softmax
+func.func @do_not_recognize_shifted_softmax(%x: tensor<2x3xf32>) -> tensor<2x3xf32> {
+  %c0 = arith.constant dense<[0]> : tensor<1xi32>
+  %c1 = arith.constant dense<[1]> : tensor<1xi32>
+  %0 = "tfl.reduce_max"(%x, %c0) {keep_dims = true} : (tensor<2x3xf32>, tensor<1xi32>) -> tensor<1x3xf32>
+  %1 = "tfl.sub"(%x, %0) {fused_activation_function = "NONE"} : (tensor<2x3xf32>, tensor<1x3xf32>) -> tensor<2x3xf32>
+  %2 = "tfl.exp"(%1) : (tensor<2x3xf32>) -> tensor<2x3xf32>
+  %3 = "tfl.sum"(%2, %c1) {keep_dims = true} : (tensor<2x3xf32>, tensor<1xi32>) -> tensor<2x1xf32>
+  %5 = "tfl.div"(%2, %3) {fused_activation_function = "NONE"} : (tensor<2x3xf32>, tensor<2x1xf32>) -> tensor<2x3xf32>
+  return %5 : tensor<2x3xf32>
+}
+// -----
+// fires: recognize_shifted_log_softmax
+func.func @recognize_shifted_log_softmax(%x: tensor<2x3xf32>) -> tensor<2x3xf32> {
+  %c0 = arith.constant dense<[1]> : tensor<1xi32>
+  %c1 = arith.constant dense<[1]> : tensor<1xi32>
+  %0 = "tfl.reduce_max"(%x, %c0) {keep_dims = true} : (tensor<2x3xf32>, tensor<1xi32>) -> tensor<2x1xf32>
+  %1 = "tfl.sub"(%x, %0) {fused_activation_function = "NONE"} : (tensor<2x3xf32>, tensor<2x1xf32>) -> tensor<2x3xf32>
+  %2 = "tfl.exp"(%1) : (tensor<2x3xf32>) -> tensor<2x3xf32>
+  %3 = "tfl.sum"(%2, %c1) {keep_dims = true} : (tensor<2x3xf32>, tensor<1xi32>) -> tensor<2x1xf32>
+  %4 = "tfl.log"(%3) : (tensor<2x1xf32>) -> tensor<2x1xf32>
+  %5 = "tfl.sub"(%1, %4) {fused_activation_function = "NONE"} : (tensor<2x3xf32>, tensor<2x1xf32>) -> tensor<2x3xf32>
+  return %5 : tensor<2x3xf32>
+}
+// -----
+// The maximum is that of each column.
+// never-fires: recognize_shifted_log_softmax
+func.func @do_not_recognize_shifted_log_softmax(%x: tensor<2x3xf32>) -> tensor<2x3xf32> {
+  %c0 = arith.constant dense<[0]> : tensor<1xi32>
+  %c1 = arith.constant dense<[1]> : tensor<1xi32>
+  %0 = "tfl.reduce_max"(%x, %c0) {keep_dims = true} : (tensor<2x3xf32>, tensor<1xi32>) -> tensor<1x3xf32>
+  %1 = "tfl.sub"(%x, %0) {fused_activation_function = "NONE"} : (tensor<2x3xf32>, tensor<1x3xf32>) -> tensor<2x3xf32>
+  %2 = "tfl.exp"(%1) : (tensor<2x3xf32>) -> tensor<2x3xf32>
+  %3 = "tfl.sum"(%2, %c1) {keep_dims = true} : (tensor<2x3xf32>, tensor<1xi32>) -> tensor<2x1xf32>
+  %4 = "tfl.log"(%3) : (tensor<2x1xf32>) -> tensor<2x1xf32>
+  %5 = "tfl.sub"(%1, %4) {fused_activation_function = "NONE"} : (tensor<2x3xf32>, tensor<2x1xf32>) -> tensor<2x3xf32>
+  return %5 : tensor<2x3xf32>
+}
+// -----
+// fires: recognize_selected_elu
+func.func @recognize_selected_elu(%x: tensor<4xf32>) -> tensor<4xf32> {
+  %zero = arith.constant dense<0.0> : tensor<f32>
+  %c = arith.constant dense<-1.0> : tensor<f32>
+  %0 = "tfl.greater"(%x, %zero) : (tensor<4xf32>, tensor<f32>) -> tensor<4xi1>
+  %1 = "tfl.select_v2"(%0, %zero, %x) : (tensor<4xi1>, tensor<f32>, tensor<4xf32>) -> tensor<4xf32>
+  %2 = "tfl.exp"(%1) : (tensor<4xf32>) -> tensor<4xf32>
+  %3 = "tfl.add"(%2, %c) {fused_activation_function = "NONE"} : (tensor<4xf32>, tensor<f32>) -> tensor<4xf32>
+  %4 = "tfl.select_v2"(%0, %x, %3) : (tensor<4xi1>, tensor<4xf32>, tensor<4xf32>) -> tensor<4xf32>
+  return %4 : tensor<4xf32>
+}
+// -----
+// The shift is another.
+// never-fires: recognize_selected_elu
+func.func @do_not_recognize_selected_elu(%x: tensor<4xf32>) -> tensor<4xf32> {
+  %zero = arith.constant dense<0.0> : tensor<f32>
+  %c = arith.constant dense<-2.0> : tensor<f32>
+  %0 = "tfl.greater"(%x, %zero) : (tensor<4xf32>, tensor<f32>) -> tensor<4xi1>
+  %1 = "tfl.select_v2"(%0, %zero, %x) : (tensor<4xi1>, tensor<f32>, tensor<4xf32>) -> tensor<4xf32>
+  %2 = "tfl.exp"(%1) : (tensor<4xf32>) -> tensor<4xf32>
+  %3 = "tfl.add"(%2, %c) {fused_activation_function = "NONE"} : (tensor<4xf32>, tensor<f32>) -> tensor<4xf32>
+  %4 = "tfl.select_v2"(%0, %x, %3) : (tensor<4xi1>, tensor<4xf32>, tensor<4xf32>) -> tensor<4xf32>
+  return %4 : tensor<4xf32>
 }

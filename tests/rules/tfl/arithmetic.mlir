@@ -74,6 +74,7 @@ func.func @do_not_merge_shifts(%x: tensor<4xf32>) -> tensor<4xf32> {
 }
 
 // -----
+// precision: rounding
 // fires: lift_shift
 func.func @lift_shift(%x: tensor<4xf32>, %y: tensor<4xf32>) -> tensor<4xf32> {
   %c0 = arith.constant dense<1.0> : tensor<f32>
@@ -86,6 +87,7 @@ func.func @lift_shift(%x: tensor<4xf32>, %y: tensor<4xf32>) -> tensor<4xf32> {
 
 // -----
 // The inner sum is clamped.
+// precision: rounding
 // never-fires: lift_shift
 func.func @do_not_lift_shift(%x: tensor<4xf32>, %y: tensor<4xf32>) -> tensor<4xf32> {
   %c0 = arith.constant dense<1.0> : tensor<f32>
@@ -181,11 +183,12 @@ func.func @do_not_lift_scale(%x: tensor<4xf32>, %y: tensor<4xf32>, %z: tensor<4x
 }
 
 // -----
+// precision: rounding
 // fires: distribute_scale
 func.func @distribute_scale(%x: tensor<4xf32>) -> tensor<4xf32> {
   %c0 = arith.constant dense<1.0> : tensor<f32>
   %0 = "tfl.add"(%x, %c0) {fused_activation_function = "NONE"} : (tensor<4xf32>, tensor<f32>) -> tensor<4xf32>
-  %c1 = arith.constant dense<2.0> : tensor<f32>
+  %c1 = arith.constant dense<5.0> : tensor<f32>
   %1 = "tfl.mul"(%0, %c1) {fused_activation_function = "NONE"} : (tensor<4xf32>, tensor<f32>) -> tensor<4xf32>
   %c2 = arith.constant dense<3.0> : tensor<f32>
   %2 = "tfl.add"(%1, %c2) {fused_activation_function = "NONE"} : (tensor<4xf32>, tensor<f32>) -> tensor<4xf32>
@@ -194,6 +197,7 @@ func.func @distribute_scale(%x: tensor<4xf32>) -> tensor<4xf32> {
 
 // -----
 // The inner sum is clamped.
+// precision: rounding
 // never-fires: distribute_scale
 func.func @do_not_distribute_scale(%x: tensor<4xf32>) -> tensor<4xf32> {
   %c0 = arith.constant dense<1.0> : tensor<f32>
@@ -216,6 +220,7 @@ func.func @regroup_sum(%x: tensor<4xi32>, %y: tensor<4xi32>, %z: tensor<4xi32>) 
 
 // -----
 // Only integers cancel.
+// precision: rounding
 // never-fires: regroup_sum
 func.func @do_not_regroup_sum(%x: tensor<4xf32>, %y: tensor<4xf32>, %z: tensor<4xf32>) -> tensor<4xf32> {
   %0 = "tfl.add"(%y, %z) {fused_activation_function = "NONE"} : (tensor<4xf32>, tensor<4xf32>) -> tensor<4xf32>
@@ -225,16 +230,18 @@ func.func @do_not_regroup_sum(%x: tensor<4xf32>, %y: tensor<4xf32>, %z: tensor<4
 }
 
 // -----
+
+// precision: finite
 // fires: resolve_zero_product
-func.func @resolve_zero_product(%x: tensor<4xf32>) -> tensor<4xi1> {
+func.func @resolve_zero_product(%x: tensor<4xf32>) -> tensor<4xf32> {
   %c0 = arith.constant dense<0.0> : tensor<f32>
   %0 = "tfl.mul"(%x, %c0) {fused_activation_function = "NONE"} : (tensor<4xf32>, tensor<f32>) -> tensor<4xf32>
-  %1 = "tfl.greater"(%0, %c0) : (tensor<4xf32>, tensor<f32>) -> tensor<4xi1>
-  return %1 : tensor<4xi1>
+  return %0 : tensor<4xf32>
 }
 
 // -----
 // This tests for finite numbers.
+// precision: finite
 // never-fires: resolve_zero_product
 func.func @do_not_resolve_zero_product(%x: tensor<4xf32>) -> tensor<4xi1> {
   %c0 = arith.constant dense<0.0> : tensor<f32>
@@ -272,7 +279,8 @@ func.func @do_not_factor_scale(%x: tensor<1x2x2x2xf32>) -> tensor<1x2x2x1xf32> {
 
 // -----
 // fires: factor_sum
-func.func @factor_sum(%x: tensor<4xf32>, %y: tensor<4xf32>, %z: tensor<4xf32>) -> tensor<4xf32> {
+func.func @factor_sum(%x: tensor<4xf32>, %y: tensor<4xf32>) -> tensor<4xf32> {
+  %z = arith.constant dense<[1.0, 2.0, 3.0, 4.0]> : tensor<4xf32>
   %0 = "tfl.mul"(%x, %z) {fused_activation_function = "NONE"} : (tensor<4xf32>, tensor<4xf32>) -> tensor<4xf32>
   %1 = "tfl.mul"(%y, %z) {fused_activation_function = "NONE"} : (tensor<4xf32>, tensor<4xf32>) -> tensor<4xf32>
   %2 = "tfl.add"(%0, %1) {fused_activation_function = "NONE"} : (tensor<4xf32>, tensor<4xf32>) -> tensor<4xf32>
@@ -384,7 +392,7 @@ func.func @do_not_recognize_negation(%x: tensor<4xf32>, %y: tensor<4xf32>) -> te
 }
 
 // -----
-// fires: subtract_from_constant
+// fires: subtract_from_constant, distribute_binary_scale
 func.func @subtract_from_constant(%x: tensor<4xf32>, %y: tensor<4xf32>) -> tensor<4xf32> {
   %c0 = arith.constant dense<1.0> : tensor<f32>
   %0 = "tfl.sub"(%c0, %x) {fused_activation_function = "NONE"} : (tensor<f32>, tensor<4xf32>) -> tensor<4xf32>
@@ -594,6 +602,7 @@ func.func @do_not_resolve_zeros(%x: tensor<?xf32>) -> tensor<?xf32> {
 }
 
 // -----
+// precision: rounding
 // fires: drop_mean_correction
 func.func @drop_mean_correction(%x: tensor<2x3xf32>, %y: tensor<2x1xf32>) -> tensor<2x1xf32> {
   %c0 = arith.constant dense<[1]> : tensor<1xi32>
@@ -607,6 +616,7 @@ func.func @drop_mean_correction(%x: tensor<2x3xf32>, %y: tensor<2x1xf32>) -> ten
 
 // -----
 // The means run along different axes.
+// precision: rounding
 // never-fires: drop_mean_correction
 func.func @do_not_drop_mean_correction(%x: tensor<2x3xf32>, %y: tensor<2x1xf32>) -> tensor<2x1xf32> {
   %c0 = arith.constant dense<[0]> : tensor<1xi32>
@@ -617,4 +627,16 @@ func.func @do_not_drop_mean_correction(%x: tensor<2x3xf32>, %y: tensor<2x1xf32>)
   %3 = "tfl.square"(%2) : (tensor<2x1xf32>) -> tensor<2x1xf32>
   %4 = "tfl.sub"(%y, %3) {fused_activation_function = "NONE"} : (tensor<2x1xf32>, tensor<2x1xf32>) -> tensor<2x1xf32>
   return %4 : tensor<2x1xf32>
+}
+// -----
+// Multiplying by 3 rounds.
+// never-fires: distribute_binary_scale
+func.func @do_not_distribute_binary_scale(%x: tensor<4xf32>, %y: tensor<4xf32>) -> tensor<4xf32> {
+  %c0 = arith.constant dense<1.0> : tensor<f32>
+  %0 = "tfl.sub"(%c0, %x) {fused_activation_function = "NONE"} : (tensor<f32>, tensor<4xf32>) -> tensor<4xf32>
+  %c1 = arith.constant dense<3.0> : tensor<f32>
+  %1 = "tfl.mul"(%0, %c1) {fused_activation_function = "NONE"} : (tensor<4xf32>, tensor<f32>) -> tensor<4xf32>
+  %c2 = arith.constant dense<3.0> : tensor<f32>
+  %2 = "tfl.add"(%1, %c2) {fused_activation_function = "NONE"} : (tensor<4xf32>, tensor<f32>) -> tensor<4xf32>
+  return %2 : tensor<4xf32>
 }

@@ -15,16 +15,18 @@ func.func @do_not_recognize_relu(%x: tensor<4xi32>) -> tensor<4xi32> {
 }
 
 // -----
+// precision: finite
 // fires: resolve_upper_bound
 func.func @resolve_upper_bound(%x: tensor<4xf32>) -> tensor<4xf32> {
   %0 = "tfl.relu6"(%x) : (tensor<4xf32>) -> tensor<4xf32>
-  %c0 = arith.constant dense<7.0> : tensor<f32>
+  %c0 = arith.constant dense<-1.0> : tensor<f32>
   %1 = "tfl.minimum"(%0, %c0) : (tensor<4xf32>, tensor<f32>) -> tensor<4xf32>
   return %1 : tensor<4xf32>
 }
 
 // -----
 // The bound is inside the range.
+// precision: finite
 // never-fires: resolve_upper_bound
 func.func @do_not_resolve_upper_bound(%x: tensor<4xf32>) -> tensor<4xf32> {
   %0 = "tfl.relu6"(%x) : (tensor<4xf32>) -> tensor<4xf32>
@@ -34,16 +36,18 @@ func.func @do_not_resolve_upper_bound(%x: tensor<4xf32>) -> tensor<4xf32> {
 }
 
 // -----
+// precision: finite
 // fires: resolve_lower_bound
 func.func @resolve_lower_bound(%x: tensor<4xf32>) -> tensor<4xf32> {
   %0 = "tfl.relu6"(%x) : (tensor<4xf32>) -> tensor<4xf32>
-  %c0 = arith.constant dense<-1.0> : tensor<f32>
+  %c0 = arith.constant dense<7.0> : tensor<f32>
   %1 = "tfl.maximum"(%0, %c0) : (tensor<4xf32>, tensor<f32>) -> tensor<4xf32>
   return %1 : tensor<4xf32>
 }
 
 // -----
 // The bound is inside the range.
+// precision: finite
 // never-fires: resolve_lower_bound
 func.func @do_not_resolve_lower_bound(%x: tensor<4xf32>) -> tensor<4xf32> {
   %0 = "tfl.relu6"(%x) : (tensor<4xf32>) -> tensor<4xf32>
@@ -206,7 +210,7 @@ func.func @do_not_drop_wide_bound(%x: tensor<4xf32>) -> tensor<4xf32> {
 }
 
 // -----
-// fires: drop_relu_of_total
+// fires: drop_wide_clamp
 func.func @drop_relu_of_total(%x: tensor<2x3xf32>) -> tensor<2xf32> {
   %0 = "tfl.square"(%x) : (tensor<2x3xf32>) -> tensor<2x3xf32>
   %c0 = arith.constant dense<[1]> : tensor<1xi32>
@@ -217,7 +221,7 @@ func.func @drop_relu_of_total(%x: tensor<2x3xf32>) -> tensor<2xf32> {
 
 // -----
 // The terms can be negative.
-// never-fires: drop_relu_of_total
+// never-fires: drop_wide_clamp
 func.func @do_not_drop_relu_of_total(%x: tensor<2x3xf32>) -> tensor<2xf32> {
   %0 = "tfl.sin"(%x) : (tensor<2x3xf32>) -> tensor<2x3xf32>
   %c0 = arith.constant dense<[1]> : tensor<1xi32>
@@ -227,8 +231,8 @@ func.func @do_not_drop_relu_of_total(%x: tensor<2x3xf32>) -> tensor<2xf32> {
 }
 
 // -----
-// fires: drop_abs_of_clamp
-func.func @drop_abs_of_clamp(%x: tensor<4xf32>) -> tensor<4xf32> {
+// fires: drop_abs
+func.func @drop_abs(%x: tensor<4xf32>) -> tensor<4xf32> {
   %0 = "tfl.relu6"(%x) : (tensor<4xf32>) -> tensor<4xf32>
   %1 = "tfl.abs"(%0) : (tensor<4xf32>) -> tensor<4xf32>
   return %1 : tensor<4xf32>
@@ -236,8 +240,8 @@ func.func @drop_abs_of_clamp(%x: tensor<4xf32>) -> tensor<4xf32> {
 
 // -----
 // This clamp lets negative values through.
-// never-fires: drop_abs_of_clamp
-func.func @do_not_drop_abs_of_clamp(%x: tensor<4xf32>) -> tensor<4xf32> {
+// never-fires: drop_abs
+func.func @do_not_drop_abs(%x: tensor<4xf32>) -> tensor<4xf32> {
   %0 = "tfl.relu_n1_to_1"(%x) : (tensor<4xf32>) -> tensor<4xf32>
   %1 = "tfl.abs"(%0) : (tensor<4xf32>) -> tensor<4xf32>
   return %1 : tensor<4xf32>

@@ -263,8 +263,8 @@ func.func @do_not_scale_commutes_with_pad(%x: tensor<4xf32>) -> tensor<6xf32> {
 }
 
 // -----
-// fires: constant_commutes_with_pool
-func.func @constant_commutes_with_pool(%x: tensor<1x2x2x1xf32>) -> tensor<1x1x1x1xf32> {
+// fires: constant_commutes_with_max_pool
+func.func @constant_commutes_with_max_pool(%x: tensor<1x2x2x1xf32>) -> tensor<1x1x1x1xf32> {
   %c0 = arith.constant dense<2.0> : tensor<f32>
   %0 = "tfl.mul"(%x, %c0) {fused_activation_function = "NONE"} : (tensor<1x2x2x1xf32>, tensor<f32>) -> tensor<1x2x2x1xf32>
   %1 = "tfl.max_pool_2d"(%0) {filter_height = 2 : i32, filter_width = 2 : i32, fused_activation_function = "NONE", padding = "VALID", stride_h = 2 : i32, stride_w = 2 : i32} : (tensor<1x2x2x1xf32>) -> tensor<1x1x1x1xf32>
@@ -273,8 +273,8 @@ func.func @constant_commutes_with_pool(%x: tensor<1x2x2x1xf32>) -> tensor<1x1x1x
 
 // -----
 // A negative scale turns the maximum round.
-// never-fires: constant_commutes_with_pool
-func.func @do_not_constant_commutes_with_pool(%x: tensor<1x2x2x1xf32>) -> tensor<1x1x1x1xf32> {
+// never-fires: constant_commutes_with_max_pool
+func.func @do_not_constant_commutes_with_max_pool(%x: tensor<1x2x2x1xf32>) -> tensor<1x1x1x1xf32> {
   %c0 = arith.constant dense<-2.0> : tensor<f32>
   %0 = "tfl.mul"(%x, %c0) {fused_activation_function = "NONE"} : (tensor<1x2x2x1xf32>, tensor<f32>) -> tensor<1x2x2x1xf32>
   %1 = "tfl.max_pool_2d"(%0) {filter_height = 2 : i32, filter_width = 2 : i32, fused_activation_function = "NONE", padding = "VALID", stride_h = 2 : i32, stride_w = 2 : i32} : (tensor<1x2x2x1xf32>) -> tensor<1x1x1x1xf32>
@@ -344,4 +344,39 @@ func.func @do_not_pad_before_transpose(%x: tensor<2x3xf32>, %y: tensor<2x2xi32>)
   %1 = "tfl.pad"(%0, %y) : (tensor<3x2xf32>, tensor<2x2xi32>) -> tensor<?x?xf32>
   %2 = "tfl.transpose"(%1, %c0) : (tensor<?x?xf32>, tensor<2xi32>) -> tensor<?x?xf32>
   return %2 : tensor<?x?xf32>
+}
+// -----
+// fires: scale_commutes_with_average_pool
+func.func @scale_commutes_with_average_pool(%x: tensor<1x2x2x1xf32>) -> tensor<1x1x1x1xf32> {
+  %c0 = arith.constant dense<2.0> : tensor<f32>
+  %0 = "tfl.mul"(%x, %c0) {fused_activation_function = "NONE"} : (tensor<1x2x2x1xf32>, tensor<f32>) -> tensor<1x2x2x1xf32>
+  %1 = "tfl.average_pool_2d"(%0) {filter_height = 2 : i32, filter_width = 2 : i32, fused_activation_function = "NONE", padding = "VALID", stride_h = 2 : i32, stride_w = 2 : i32} : (tensor<1x2x2x1xf32>) -> tensor<1x1x1x1xf32>
+  return %1 : tensor<1x1x1x1xf32>
+}
+// -----
+// The sum could overflow without its scale.
+// never-fires: scale_commutes_with_average_pool
+func.func @do_not_move_a_harsh_scale(%x: tensor<1x2x2x1xf32>) -> tensor<1x1x1x1xf32> {
+  %c0 = arith.constant dense<1.0e-12> : tensor<f32>
+  %0 = "tfl.mul"(%x, %c0) {fused_activation_function = "NONE"} : (tensor<1x2x2x1xf32>, tensor<f32>) -> tensor<1x2x2x1xf32>
+  %1 = "tfl.average_pool_2d"(%0) {filter_height = 2 : i32, filter_width = 2 : i32, fused_activation_function = "NONE", padding = "VALID", stride_h = 2 : i32, stride_w = 2 : i32} : (tensor<1x2x2x1xf32>) -> tensor<1x1x1x1xf32>
+  return %1 : tensor<1x1x1x1xf32>
+}
+// -----
+// precision: rounding
+// fires: shift_commutes_with_average_pool
+func.func @shift_commutes_with_average_pool(%x: tensor<1x2x2x1xf32>) -> tensor<1x1x1x1xf32> {
+  %c0 = arith.constant dense<2.0> : tensor<f32>
+  %0 = "tfl.add"(%x, %c0) {fused_activation_function = "NONE"} : (tensor<1x2x2x1xf32>, tensor<f32>) -> tensor<1x2x2x1xf32>
+  %1 = "tfl.average_pool_2d"(%0) {filter_height = 2 : i32, filter_width = 2 : i32, fused_activation_function = "NONE", padding = "VALID", stride_h = 2 : i32, stride_w = 2 : i32} : (tensor<1x2x2x1xf32>) -> tensor<1x1x1x1xf32>
+  return %1 : tensor<1x1x1x1xf32>
+}
+// -----
+// By default centred elements keep their digits.
+// never-fires: shift_commutes_with_average_pool
+func.func @centred_average(%x: tensor<1x2x2x1xf32>) -> tensor<1x1x1x1xf32> {
+  %c0 = arith.constant dense<2.0> : tensor<f32>
+  %0 = "tfl.add"(%x, %c0) {fused_activation_function = "NONE"} : (tensor<1x2x2x1xf32>, tensor<f32>) -> tensor<1x2x2x1xf32>
+  %1 = "tfl.average_pool_2d"(%0) {filter_height = 2 : i32, filter_width = 2 : i32, fused_activation_function = "NONE", padding = "VALID", stride_h = 2 : i32, stride_w = 2 : i32} : (tensor<1x2x2x1xf32>) -> tensor<1x1x1x1xf32>
+  return %1 : tensor<1x1x1x1xf32>
 }

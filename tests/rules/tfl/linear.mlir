@@ -92,6 +92,7 @@ func.func @do_not_fold_input_scale(%x: tensor<2x1xf32>) -> tensor<2x2xf32> {
 }
 
 // -----
+// precision: rounding
 // fires: fold_input_shift
 func.func @fold_input_shift(%x: tensor<2x2xf32>) -> tensor<2x2xf32> {
   %c0 = arith.constant dense<[2.0, 3.0]> : tensor<2xf32>
@@ -104,6 +105,7 @@ func.func @fold_input_shift(%x: tensor<2x2xf32>) -> tensor<2x2xf32> {
 
 // -----
 // The shift also widens the input.
+// precision: rounding
 // never-fires: fold_input_shift
 func.func @do_not_fold_input_shift(%x: tensor<2x1xf32>) -> tensor<2x2xf32> {
   %c0 = arith.constant dense<[2.0, 3.0]> : tensor<2xf32>
@@ -115,6 +117,7 @@ func.func @do_not_fold_input_shift(%x: tensor<2x1xf32>) -> tensor<2x2xf32> {
 }
 
 // -----
+// precision: rounding
 // fires: fold_input_shift_into_conv
 func.func @fold_input_shift_into_conv(%x: tensor<1x2x2x1xf32>) -> tensor<1x1x1x1xf32> {
   %c0 = arith.constant dense<2.0> : tensor<f32>
@@ -127,6 +130,7 @@ func.func @fold_input_shift_into_conv(%x: tensor<1x2x2x1xf32>) -> tensor<1x1x1x1
 
 // -----
 // The zeros at the border are not shifted.
+// precision: rounding
 // never-fires: fold_input_shift_into_conv
 func.func @do_not_fold_input_shift_into_conv(%x: tensor<1x2x2x1xf32>) -> tensor<1x2x2x1xf32> {
   %c0 = arith.constant dense<2.0> : tensor<f32>
@@ -184,8 +188,9 @@ func.func @do_not_fold_pad_into_conv_3d(%x: tensor<1x2x2x2x1xf32>) -> tensor<1x2
 }
 
 // -----
-// fires: sink_constant
-func.func @sink_constant(%x: tensor<2x2xf32>, %y: tensor<2x2xf32>) -> tensor<2x2xf32> {
+// precision: rounding
+// fires: sink_shift
+func.func @sink_shift(%x: tensor<2x2xf32>, %y: tensor<2x2xf32>) -> tensor<2x2xf32> {
   %c0 = arith.constant dense<[[1.0, 2.0], [3.0, 4.0]]> : tensor<2x2xf32>
   %none0 = "tfl.no_value"() {value} : () -> none
   %0 = "tfl.fully_connected"(%x, %c0, %none0) {fused_activation_function = "NONE", keep_num_dims = true, weights_format = "DEFAULT"} : (tensor<2x2xf32>, tensor<2x2xf32>, none) -> tensor<2x2xf32>
@@ -197,8 +202,9 @@ func.func @sink_constant(%x: tensor<2x2xf32>, %y: tensor<2x2xf32>) -> tensor<2x2
 
 // -----
 // A shift does not pass a product.
-// never-fires: sink_constant
-func.func @do_not_sink_constant(%x: tensor<2x2xf32>, %y: tensor<2x2xf32>) -> tensor<2x2xf32> {
+// precision: rounding
+// never-fires: sink_shift, sink_scale
+func.func @do_not_sink_shift(%x: tensor<2x2xf32>, %y: tensor<2x2xf32>) -> tensor<2x2xf32> {
   %c0 = arith.constant dense<[[1.0, 2.0], [3.0, 4.0]]> : tensor<2x2xf32>
   %none0 = "tfl.no_value"() {value} : () -> none
   %0 = "tfl.fully_connected"(%x, %c0, %none0) {fused_activation_function = "NONE", keep_num_dims = true, weights_format = "DEFAULT"} : (tensor<2x2xf32>, tensor<2x2xf32>, none) -> tensor<2x2xf32>
@@ -291,4 +297,15 @@ func.func @large_splat_weights(%x: tensor<1x512xf32>) -> tensor<1x1024xf32> {
   %none0 = "tfl.no_value"() {value} : () -> none
   %1 = "tfl.fully_connected"(%0, %c1, %none0) {fused_activation_function = "NONE", keep_num_dims = true, weights_format = "DEFAULT"} : (tensor<1x512xf32>, tensor<1024x512xf32>, none) -> tensor<1x1024xf32>
   return %1 : tensor<1x1024xf32>
+}
+// -----
+// fires: sink_scale
+func.func @sink_scale(%x: tensor<2x2xf32>, %y: tensor<2x2xf32>) -> tensor<2x2xf32> {
+  %c0 = arith.constant dense<[[1.0, 2.0], [3.0, 4.0]]> : tensor<2x2xf32>
+  %none0 = "tfl.no_value"() {value} : () -> none
+  %0 = "tfl.fully_connected"(%x, %c0, %none0) {fused_activation_function = "NONE", keep_num_dims = true, weights_format = "DEFAULT"} : (tensor<2x2xf32>, tensor<2x2xf32>, none) -> tensor<2x2xf32>
+  %1 = "tfl.mul"(%0, %y) {fused_activation_function = "NONE"} : (tensor<2x2xf32>, tensor<2x2xf32>) -> tensor<2x2xf32>
+  %c1 = arith.constant dense<[1.0, 2.0]> : tensor<2xf32>
+  %2 = "tfl.mul"(%1, %c1) {fused_activation_function = "NONE"} : (tensor<2x2xf32>, tensor<2xf32>) -> tensor<2x2xf32>
+  return %2 : tensor<2x2xf32>
 }

@@ -222,6 +222,7 @@ func.func @do_not_select_as_condition(%p: tensor<4xi1>) -> tensor<4xf32> {
 }
 
 // -----
+// precision: finite
 // fires: select_as_maximum
 func.func @select_as_maximum(%x: tensor<4xf32>) -> tensor<4xf32> {
   %c0 = arith.constant dense<2.0> : tensor<f32>
@@ -232,6 +233,7 @@ func.func @select_as_maximum(%x: tensor<4xf32>) -> tensor<4xf32> {
 
 // -----
 // The constants differ.
+// precision: finite
 // never-fires: select_as_maximum
 func.func @do_not_select_as_maximum(%x: tensor<4xf32>) -> tensor<4xf32> {
   %c0 = arith.constant dense<2.0> : tensor<f32>
@@ -242,6 +244,7 @@ func.func @do_not_select_as_maximum(%x: tensor<4xf32>) -> tensor<4xf32> {
 }
 
 // -----
+// precision: finite
 // fires: select_as_minimum
 func.func @select_as_minimum(%x: tensor<4xf32>) -> tensor<4xf32> {
   %c0 = arith.constant dense<2.0> : tensor<f32>
@@ -252,6 +255,7 @@ func.func @select_as_minimum(%x: tensor<4xf32>) -> tensor<4xf32> {
 
 // -----
 // The constants differ.
+// precision: finite
 // never-fires: select_as_minimum
 func.func @do_not_select_as_minimum(%x: tensor<4xf32>) -> tensor<4xf32> {
   %c0 = arith.constant dense<2.0> : tensor<f32>
@@ -389,6 +393,7 @@ func.func @do_not_cast_one_hot(%p: tensor<i1>, %x: tensor<2xi32>) -> tensor<2x3x
 }
 
 // -----
+// precision: rounding
 // fires: find_before_softmax
 func.func @find_before_softmax(%x: tensor<2x3xf32>) -> tensor<2xi32> {
   %0 = "tfl.softmax"(%x) {beta = 1.0 : f32} : (tensor<2x3xf32>) -> tensor<2x3xf32>
@@ -399,6 +404,7 @@ func.func @find_before_softmax(%x: tensor<2x3xf32>) -> tensor<2xi32> {
 
 // -----
 // With a beta of 0 the softmax is flat.
+// precision: rounding
 // never-fires: find_before_softmax
 func.func @do_not_find_before_softmax(%x: tensor<2x3xf32>) -> tensor<2xi32> {
   %0 = "tfl.softmax"(%x) {beta = 0.0 : f32} : (tensor<2x3xf32>) -> tensor<2x3xf32>
@@ -408,6 +414,7 @@ func.func @do_not_find_before_softmax(%x: tensor<2x3xf32>) -> tensor<2xi32> {
 }
 
 // -----
+// precision: rounding
 // fires: find_before_log_softmax
 func.func @find_before_log_softmax(%x: tensor<2x3xf32>) -> tensor<2xi32> {
   %0 = "tfl.log_softmax"(%x) : (tensor<2x3xf32>) -> tensor<2x3xf32>
@@ -418,6 +425,7 @@ func.func @find_before_log_softmax(%x: tensor<2x3xf32>) -> tensor<2xi32> {
 
 // -----
 // The search runs across rows.
+// precision: rounding
 // never-fires: find_before_log_softmax
 func.func @do_not_find_before_log_softmax(%x: tensor<2x3xf32>) -> tensor<3xi32> {
   %0 = "tfl.log_softmax"(%x) : (tensor<2x3xf32>) -> tensor<2x3xf32>
@@ -427,6 +435,7 @@ func.func @do_not_find_before_log_softmax(%x: tensor<2x3xf32>) -> tensor<3xi32> 
 }
 
 // -----
+// precision: rounding
 // fires: find_before_exp
 func.func @find_before_exp(%x: tensor<2x3xf32>) -> tensor<2xi32> {
   %0 = "tfl.exp"(%x) : (tensor<2x3xf32>) -> tensor<2x3xf32>
@@ -437,6 +446,7 @@ func.func @find_before_exp(%x: tensor<2x3xf32>) -> tensor<2xi32> {
 
 // -----
 // tanh reaches 1, which makes ties.
+// precision: rounding
 // never-fires: find_before_exp
 func.func @do_not_find_before_exp(%x: tensor<2x3xf32>) -> tensor<2xi32> {
   %0 = "tfl.tanh"(%x) : (tensor<2x3xf32>) -> tensor<2x3xf32>
@@ -446,6 +456,7 @@ func.func @do_not_find_before_exp(%x: tensor<2x3xf32>) -> tensor<2xi32> {
 }
 
 // -----
+// precision: rounding
 // fires: find_before_scale
 func.func @find_before_scale(%x: tensor<2x3xf32>) -> tensor<2xi32> {
   %c0 = arith.constant dense<2.0> : tensor<f32>
@@ -457,6 +468,7 @@ func.func @find_before_scale(%x: tensor<2x3xf32>) -> tensor<2xi32> {
 
 // -----
 // A negative scale turns the order round.
+// precision: rounding
 // never-fires: find_before_scale
 func.func @do_not_find_before_scale(%x: tensor<2x3xf32>) -> tensor<2xi32> {
   %c0 = arith.constant dense<-2.0> : tensor<f32>

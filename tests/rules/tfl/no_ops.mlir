@@ -209,8 +209,8 @@ func.func @do_not_drop_identity_scatter(%x: tensor<2x3xf32>) -> tensor<2x3xf32> 
 }
 
 // -----
-// fires: drop_extreme_bound
-func.func @drop_extreme_bound(%x: tensor<4xf32>) -> tensor<4xf32> {
+// fires: drop_wide_bound
+func.func @drop_infinite_bound(%x: tensor<4xf32>) -> tensor<4xf32> {
   %c0 = arith.constant dense<0xFF800000> : tensor<f32>
   %0 = "tfl.maximum"(%x, %c0) : (tensor<4xf32>, tensor<f32>) -> tensor<4xf32>
   return %0 : tensor<4xf32>
@@ -226,7 +226,8 @@ func.func @do_not_drop_extreme_bound(%x: tensor<4xf32>) -> tensor<4xf32> {
 }
 
 // -----
-// fires: drop_initial_maximum
+// precision: finite
+// fires: drop_extreme_bound
 func.func @drop_initial_maximum(%x: tensor<2x3xf32>) -> tensor<2xf32> {
   %c0 = arith.constant dense<[1]> : tensor<1xi32>
   %0 = "tfl.reduce_max"(%x, %c0) {keep_dims = false} : (tensor<2x3xf32>, tensor<1xi32>) -> tensor<2xf32>
@@ -237,7 +238,8 @@ func.func @drop_initial_maximum(%x: tensor<2x3xf32>) -> tensor<2xf32> {
 
 // -----
 // The bound is an ordinary number.
-// never-fires: drop_initial_maximum
+// precision: finite
+// never-fires: drop_extreme_bound
 func.func @do_not_drop_initial_maximum(%x: tensor<2x3xf32>) -> tensor<2xf32> {
   %c0 = arith.constant dense<[1]> : tensor<1xi32>
   %0 = "tfl.reduce_max"(%x, %c0) {keep_dims = false} : (tensor<2x3xf32>, tensor<1xi32>) -> tensor<2xf32>
@@ -264,16 +266,17 @@ func.func @do_not_drop_unit_divisor(%x: tensor<4xf32>) -> tensor<4xf32> {
 }
 
 // -----
+
+// precision: finite
 // fires: resolve_self_difference
-func.func @resolve_self_difference(%x: tensor<4xf32>) -> tensor<4xi1> {
+func.func @resolve_self_difference(%x: tensor<4xf32>) -> tensor<4xf32> {
   %0 = "tfl.sub"(%x, %x) {fused_activation_function = "NONE"} : (tensor<4xf32>, tensor<4xf32>) -> tensor<4xf32>
-  %c0 = arith.constant dense<0.0> : tensor<f32>
-  %1 = "tfl.greater"(%0, %c0) : (tensor<4xf32>, tensor<f32>) -> tensor<4xi1>
-  return %1 : tensor<4xi1>
+  return %0 : tensor<4xf32>
 }
 
 // -----
 // This tests for finite numbers.
+// precision: finite
 // never-fires: resolve_self_difference
 func.func @do_not_resolve_self_difference(%x: tensor<4xf32>) -> tensor<4xi1> {
   %0 = "tfl.sub"(%x, %x) {fused_activation_function = "NONE"} : (tensor<4xf32>, tensor<4xf32>) -> tensor<4xf32>
