@@ -62,7 +62,7 @@ impl Graph<'_> {
         let agenda = &mut self.agenda;
         agenda.ops += 1;
         let nodes = if agenda.ops <= FIRST_OPS { NODES_PER_FIRST_OP } else { NODES_PER_OP };
-        agenda.max_nodes += nodes;
+        agenda.max_nodes = agenda.max_nodes.max(self.nodes.len()) + nodes;
         agenda.steps += (nodes * STEPS_PER_NODE) as i64 + PASSES_OVER_CONSTANTS * visits / VISITS_PER_STEP;
         agenda.spent.get_mut().resize(self.library.catalog().rules.len(), 0);
     }

@@ -103,7 +103,7 @@ fn an_explosive_rule_ends_at_the_budget() {
         ));
         let (_, report) = optimize_with(&optimizer, &stress::long_chain(400));
         assert_ne!(report.tally.stop, Stop::Saturated);
-        assert!(report.tally.e_nodes < 20_000, "{} e-nodes", report.tally.e_nodes);
+        assert!(report.tally.e_nodes < 40_000, "{} e-nodes", report.tally.e_nodes);
         assert_eq!(report.ops_after.total(), 200, "with {arrow}, the other rule does its work");
     }
 }
@@ -148,6 +148,28 @@ fn slices_of_a_wide_concatenation_all_go() {
         list(&|i| format!("%s{i}")),
     );
     assert_reaches(&source, 0, 4);
+}
+
+#[test]
+fn a_range_that_one_form_has_holds_for_all_and_for_their_users() {
+    let rules = "import common;
+        dialect toy: constant toy.constant, precision \"stable\";
+        op toy.constant() {value: tensor}: constant;
+        op toy.opaque(x): elementwise;
+        op toy.positive(x): elementwise, cost 1000, range [1.0, inf];
+        op toy.copy(x): elementwise, range ends(x);
+        op toy.abs(x): elementwise;
+        rule drop_abs: toy.abs(x) if lower_bound(x) >= 0 ==> x;";
+    let source = r#"func.func @main(%x: f32) -> f32 {
+      %0 = "toy.opaque"(%x) : (f32) -> f32
+      %1 = "toy.copy"(%0) : (f32) -> f32
+      %2 = "toy.abs"(%1) : (f32) -> f32
+      return %2 : f32
+    }"#;
+    assert!(optimize_with(&with_rules(rules), source).0.contains("toy.abs"));
+    let revealing = format!("{rules} rule reveal: toy.opaque(x) => toy.positive(x);");
+    let (result, _) = optimize_with(&with_rules(&revealing), source);
+    assert!(result.contains("toy.opaque") && !result.contains("toy.abs"), "{result}");
 }
 
 #[test]

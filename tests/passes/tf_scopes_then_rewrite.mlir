@@ -5,9 +5,11 @@ func.func @stages(%x: tensor<4xf32>) -> tensor<4xf32> {
   %six = "tf.Const"() <{value = dense<6.0> : tensor<f32>}> : () -> tensor<f32>
   %0 = "tf.Relu"(%x) : (tensor<4xf32>) -> tensor<4xf32>
   %1 = "tf.Minimum"(%0, %six) : (tensor<4xf32>, tensor<f32>) -> tensor<4xf32>
-  %2 = "tf.Relu"(%1) : (tensor<4xf32>) -> tensor<4xf32>
-  "tf.Stage"(%1) : (tensor<4xf32>) -> ()
-  return %2 : tensor<4xf32>
+  %2 = "tf.Neg"(%1) : (tensor<4xf32>) -> tensor<4xf32>
+  %3 = "tf.Relu"(%2) : (tensor<4xf32>) -> tensor<4xf32>
+  %4 = "tf.Relu6"(%3) : (tensor<4xf32>) -> tensor<4xf32>
+  "tf.Stage"(%3) : (tensor<4xf32>) -> ()
+  return %4 : tensor<4xf32>
 }
 
 // -----

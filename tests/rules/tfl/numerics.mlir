@@ -85,17 +85,6 @@ func.func @zero_times_what_may_overflow(%i: tensor<4xi32>) -> tensor<4xf32> {
   return %2 : tensor<4xf32>
 }
 // -----
-// The range of the sum is known once the fused activation is seen as a relu.
-// fires: drop_wide_bound
-func.func @range_of_a_merged_class(%x: tensor<2x2xf32>) -> tensor<2x2xf32> {
-  %none = "tfl.no_value"() {value} : () -> none
-  %w = arith.constant dense<[[1.0, 2.0], [3.0, 4.0]]> : tensor<2x2xf32>
-  %c = arith.constant dense<-1.0> : tensor<f32>
-  %0 = "tfl.fully_connected"(%x, %w, %none) {fused_activation_function = "RELU", keep_num_dims = false, weights_format = "DEFAULT"} : (tensor<2x2xf32>, tensor<2x2xf32>, none) -> tensor<2x2xf32>
-  %1 = "tfl.maximum"(%0, %c) : (tensor<2x2xf32>, tensor<f32>) -> tensor<2x2xf32>
-  return %1 : tensor<2x2xf32>
-}
-// -----
 // fires: expand_power
 func.func @root_of_a_positive_value(%x: tensor<4xf32>) -> tensor<4xf32> {
   %e = arith.constant dense<1.0e-5> : tensor<f32>
