@@ -260,13 +260,14 @@ MODELS: dict[str, Callable[[], bytes]] = {
 def annotations(file: bytes) -> dict[str, Any]:
     """What a model says that running it does not show."""
     model = unpack(file)
-    # That one rises if the input understates its operators' versions.
-    metadata = [it for it in model.metadata or [] if it.name != b"min_runtime_version"]
+    metadata = model.metadata or []
+    codes = [model.operatorCodes[op.opcodeIndex] for graph in model.subgraphs for op in graph.operators]
     composites = [op.builtinOptions2 for graph in model.subgraphs for op in graph.operators]
     found = {
         "description": model.description or b"",
         "graphs": [graph.name or b"" for graph in model.subgraphs],
         "metadata": {it.name: bytes(model.buffers[it.buffer].data) for it in metadata},
+        "versions": {(max(it.builtinCode, it.deprecatedBuiltinCode), it.version) for it in codes},
         "unnamed": [bytes(model.buffers[index].data) for index in plain(model.metadataBuffer) or []],
         "signatures": [[port.name for port in it.inputs + it.outputs] for it in model.signatureDefs or []],
         "by offset": any(buffer.offset for buffer in model.buffers),

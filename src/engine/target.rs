@@ -21,6 +21,12 @@ pub const ILLEGAL: Obstacles = 1;
 /// It asks more than the input does, or more targets avoid it than there are bits to tell apart.
 const BEYOND: Obstacles = 1 << 7;
 
+/// Weights may be stored under this many ops that are not folded, such as one that expands and one that converts.
+const MAX_STORED_DEPTH: usize = 3;
+
+/// How far below its own operands a replacement is searched for an op that it seems to absorb.
+const MAX_REPLACEMENT_DEPTH: usize = 2;
+
 /// Says whether an op needs no later version than the input does.
 pub type Versions = Box<dyn Fn(&Candidate) -> bool + Sync>;
 
@@ -28,8 +34,7 @@ pub type Versions = Box<dyn Fn(&Candidate) -> bool + Sync>;
 pub struct Candidate<'a> {
     pub name: Name,
     pub properties: Dictionary,
-    /// Each has a type, and a tensor if it is constant.
-    pub operands: &'a [Value],
+    pub operands: &'a [Type],
     pub results: &'a [Type],
 }
 
@@ -81,29 +86,33 @@ impl<'a> Target<'a> {
         let mut costs = self.limits(target, application.op, Verdict::Cost).rev();
         let mut extended = library.catalog().targets[target].extends.iter();
         costs
-            .find_map(|limit| evaluate(library, limit, application)?.int())
+            .find_map(|limit| evaluate(library, limit, application, None)?.int())
             .or_else(|| extended.find_map(|&other| self.cost_in(library, other, application)))
     }
 
-    fn obstacles(&self, library: &Library, application: Application) -> Obstacles {
+    /// `stored` lists the operands that are constants, or that ops which are not folded compute from constants.
+    fn obstacles(&self, library: &Library, application: Application, stored: &Value) -> Obstacles {
         let name = library.op_name(application.op);
         let is_new_kind = self.kinds.as_ref().is_some_and(|kinds| !kinds.contains(&name));
         let is_too_late = self.versions.as_ref().is_some_and(|admits| {
             let properties = attributes::write(library.op(application.op), application.attributes);
-            let (operands, results) = (application.operands, application.results.unwrap_or_default());
-            !admits(&Candidate { name, properties, operands, results })
+            let operands: SmallVec<[Type; 4]> = application.operands.iter().filter_map(Value::ty).collect();
+            let results = application.results.unwrap_or_default();
+            !admits(&Candidate { name, properties, operands: &operands, results })
         });
         let targets = std::iter::once(&self.place).chain(&self.avoided).enumerate();
-        let refusing = targets.filter(|&(_, &target)| !self.is_legal(library, target, application));
+        let refusing = targets.filter(|&(_, &target)| !self.is_legal(library, target, application, stored));
         refusing.fold(if is_new_kind || is_too_late { BEYOND } else { 0 }, |all, (bit, _)| {
             all | ILLEGAL << bit.min(7)
         })
     }
 
     /// A condition that fails counts against the op.
-    fn is_legal(&self, library: &Library, target: usize, application: Application) -> bool {
+    fn is_legal(&self, library: &Library, target: usize, application: Application, stored: &Value) -> bool {
         let limits = |verdict| self.limits(target, application.op, verdict);
-        let gives = |limit: &Limit, truth| evaluate(library, limit, application) == Some(Value::Bool(truth));
+        let gives = |limit: &Limit, truth| {
+            evaluate(library, limit, application, Some(stored)) == Some(Value::Bool(truth))
+        };
         if limits(Verdict::Illegal).any(|limit| limit.function.is_some() && !gives(limit, false)) {
             return false;
         }
@@ -112,7 +121,7 @@ impl<'a> Target<'a> {
         }
         let mut extended = library.catalog().targets[target].extends.iter();
         limits(Verdict::Illegal).all(|limit| limit.function.is_some())
-            && extended.all(|&other| self.is_legal(library, other, application))
+            && extended.all(|&other| self.is_legal(library, other, application, stored))
     }
 
     fn limits(
@@ -161,12 +170,22 @@ fn limits_by_op(catalog: &Catalog, target: usize) -> Vec<Vec<&Limit>> {
     catalog.ops.iter().map(limits).collect()
 }
 
-fn evaluate(library: &Library, limit: &Limit, application: Application) -> Option<Value> {
-    if limit.only_op().is_some() {
-        return library.apply(limit.function?, application);
-    }
-    let results = application.results?.iter().copied().map(Value::Type).collect();
-    library.call(limit.function?, &[application.operands.iter().cloned().collect(), results])
+/// A condition takes `stored`, and a cost does not.
+fn evaluate(
+    library: &Library,
+    limit: &Limit,
+    application: Application,
+    stored: Option<&Value>,
+) -> Option<Value> {
+    let mut arguments = match limit.only_op() {
+        Some(_) => library.arguments(application)?,
+        None => {
+            let results = application.results?.iter().copied().map(Value::Type).collect();
+            SmallVec::from_iter([application.operands.iter().cloned().collect(), results])
+        }
+    };
+    arguments.extend(stored.cloned());
+    library.call(limit.function?, &arguments)
 }
 
 impl Graph<'_> {
@@ -184,14 +203,29 @@ impl Graph<'_> {
             let results =
                 if let TypeKind::Tuple(types) = ty.kind() { types } else { std::slice::from_ref(&ty) };
             let attributes = &self.head(head).0.attributes;
+            let stored = node
+                .operands
+                .iter()
+                .zip(&operands)
+                .filter(|(class, _)| self.is_stored(**class, MAX_STORED_DEPTH));
             target.obstacles(
                 self.library,
                 Application { op, operands: &operands, attributes, results: Some(results) },
+                &stored.map(|(_, operand)| operand.clone()).collect(),
             )
         };
         let info = self.info_mut(id);
         (info.obstacles, info.is_barred) = (obstacles, obstacles != 0);
         self.facts_mut(id).is_barred = obstacles != 0 || has_barred_operand;
+    }
+
+    fn is_stored(&self, class: Id, depth: usize) -> bool {
+        let mut nodes = self.egraph[class].nodes.iter().filter(|_| depth > 0);
+        self.facts(class).constant.is_some()
+            || nodes.any(|node| {
+                matches!(node.label, Label::Op(op, _) if self.library.op(op).unfolded)
+                    && node.operands.iter().all(|&operand| self.is_stored(operand, depth - 1))
+            })
     }
 
     /// Lets a node be part of the result, whatever its obstacles.
@@ -200,15 +234,29 @@ impl Graph<'_> {
         self.facts_mut(id).is_barred = false;
     }
 
-    /// Whether `new` is an op of the kind of `root`, and adds no obstacle to a program by taking its place.
+    /// Whether `new` adds no obstacle to a program, since an op of its kind that had them goes when it replaces `root`.
+    ///
+    /// That is the root, or an operand that only the root uses, as when an activation fuses.
     pub(super) fn is_no_worse(&self, new: Id, root: Id) -> bool {
-        let (Label::Op(new_op, _), Label::Op(old_op, _)) = (self.node(new).label, self.node(root).label)
-        else {
-            return false;
+        let Label::Op(kind, _) = self.node(new).label else { return false };
+        let covers = |old: Id| {
+            matches!(self.node(old).label, Label::Op(op, _) if op == kind)
+                && !self.info(old).is_barred
+                && self.info(new).obstacles & !(self.info(old).obstacles & !BEYOND) == 0
         };
-        new_op == old_op
-            && !self.info(root).is_barred
-            && self.info(new).obstacles & !(self.info(root).obstacles & !BEYOND) == 0
-            && self.node(new).operands.iter().all(|&operand| !self.facts(operand).is_barred)
+        let operands = &self.node(new).operands;
+        let is_absorbed = |&class: &Id| {
+            !self.facts(class).shared
+                && self.egraph[class].nodes.iter().any(|old| covers(old.id))
+                && !operands.iter().any(|&operand| self.may_use(operand, class, MAX_REPLACEMENT_DEPTH))
+        };
+        operands.iter().all(|&operand| !self.facts(operand).is_barred)
+            && (covers(root) || self.node(root).operands.iter().any(is_absorbed))
+    }
+
+    fn may_use(&self, user: Id, class: Id, depth: usize) -> bool {
+        let mut operands = self.egraph[user].nodes.iter().flat_map(|node| &node.operands);
+        self.egraph.find(user) == self.egraph.find(class)
+            || (depth > 0 && operands.any(|&operand| self.may_use(operand, class, depth - 1)))
     }
 }

@@ -1,5 +1,6 @@
 //! From the IR to a [`Model`]: one subgraph for each function, and for each region of control flow.
 
+use std::cell::OnceCell;
 use std::collections::VecDeque;
 
 use bytes::Bytes;
@@ -13,6 +14,7 @@ use super::source::{constant_op, is_source, source};
 use super::tensor::{self, Described};
 use super::values::{self, as_bytes, as_dictionary, as_i32, as_symbol, as_type, list, optional, or_empty};
 use super::{Result, interface, metadata, options, regions};
+use crate::engine::{Batch, Library};
 use crate::ir::{Attribute, BlockId, DYNAMIC, Dictionary, Error, Function, Module, OpId, TypeKind, ValueId};
 
 pub fn export(module: &Module) -> Result<Model, Error> {
@@ -30,9 +32,9 @@ pub fn export(module: &Module) -> Result<Model, Error> {
     for &function in &functions {
         queue.push(function_body(module, function).map_err(at(function.op()))?);
     }
-    let mut model = Model::default();
+    let (mut model, batch) = (Model::default(), OnceCell::new());
     while let Some(body) = queue.pending.pop_front() {
-        model.graphs.push(Exporter::run(module, body, &mut queue)?);
+        model.graphs.push(Exporter::run(module, body, &mut queue, &batch)?);
     }
     model.signatures = interface::signatures(module, &functions).map_err(at(module.root()))?;
     metadata::export(&module[module.root()].attributes, &mut model).map_err(at(module.root()))?;
@@ -91,6 +93,8 @@ fn yielded(module: &Module, block: BlockId) -> Result<&[ValueId]> {
 struct Exporter<'a> {
     module: &'a Module,
     queue: &'a mut Queue,
+    /// Found only if an output needs a copy.
+    batch: &'a OnceCell<Batch>,
     graph: Graph,
     tensors: FxHashMap<ValueId, i64>,
     /// What the first output that returns a value wants its tensor to be.
@@ -108,12 +112,13 @@ impl Exporter<'_> {
         module: &Module,
         Body { block, graph, inputs, outputs }: Body,
         queue: &mut Queue,
+        batch: &OnceCell<Batch>,
     ) -> Result<Graph, Error> {
         let names =
             inputs.iter().chain(&outputs).filter_map(|(_, port)| name(port)).map(|name| (name, 1)).collect();
         let claims = outputs.iter().rev().filter(|(_, port)| name(port).is_some()).cloned().collect();
         let (tensors, copies, controls) = Default::default();
-        let mut this = Exporter { module, queue, graph, tensors, claims, copies, names, controls };
+        let mut this = Exporter { module, queue, batch, graph, tensors, claims, copies, names, controls };
         let (&exit, ops) = module[block].ops().split_last().expect("the block yields");
         let at = |op: OpId| {
             move |message| {
@@ -203,7 +208,7 @@ impl Exporter<'_> {
                 }
                 None => match self.operand(value)? {
                     own if self.graph.tensor(own).is_none_or(|tensor| tensor.name == wanted) => own,
-                    own => self.copy(own, port)?,
+                    own => self.copy(value, own, port)?,
                 },
             };
         let declared = tensor::shapes(port.ty).1;
@@ -216,13 +221,15 @@ impl Exporter<'_> {
     }
 
     /// A tensor has one name, so a second takes an operator. A reshape is the one that handles every type.
-    fn copy(&mut self, from: i64, port: &Described) -> Result<i64> {
+    fn copy(&mut self, value: ValueId, from: i64, port: &Described) -> Result<i64> {
         let builtin = |name| Builtin::named(name).expect("it is in the schema");
         let is_spellable = |shape: &&[i64]| match shape.iter().filter(|&&extent| extent == DYNAMIC).count() {
             0 => true,
             unknown => unknown == 1 && !shape.contains(&0),
         };
-        let shape = match port.ty.shape().filter(is_spellable) {
+        let batch = self.batch.get_or_init(|| Batch::find(self.module, &Library::builtin()));
+        let resizable = Some(batch.ty(self.module, value)).filter(|&ty| ty != self.module.ty(value));
+        let shape = match resizable.unwrap_or(port.ty).shape().filter(is_spellable) {
             Some(shape) => self.graph.add(Tensor::vector(shape)),
             None => {
                 let shape = Tensor::vector(port.ty.shape().unwrap_or_default());

@@ -9,6 +9,7 @@ use super::model::{ABSENT, Graph, Model, Operator, Tensor};
 use super::operator::{self, INTERMEDIATES, Spelling, VERBATIM};
 use super::origin::{self, Origin};
 use super::tensor::{self, Described, NOTES};
+use super::version::{Features, Stated};
 use super::wire::damaged;
 use super::{Result, interface, literal, metadata, regions, values};
 use crate::ir::{
@@ -19,7 +20,8 @@ use crate::ir::{
 pub fn import(mut model: Model) -> Result<Module> {
     let mut module = Module::new();
     let root = module.root();
-    module[root].attributes = metadata::import(&mut model)?;
+    let versions = Stated::of(&model);
+    module[root].attributes = metadata::import(&mut model, &versions)?;
     let names = function_names(&model);
     let mut constants = Constants::default();
     let mut functions = vec![];
@@ -30,6 +32,7 @@ pub fn import(mut model: Model) -> Result<Module> {
             module: &mut module,
             graph,
             names: &names,
+            versions: &versions,
             constants: &mut constants,
             values: vec![None; graph.tensors.len()],
             absent: None,
@@ -71,6 +74,7 @@ struct Importer<'a> {
     block: BlockId,
     graph: &'a Graph,
     names: &'a [Name],
+    versions: &'a Stated,
     constants: &'a mut Constants,
     values: Vec<Option<Known>>,
     absent: Option<Known>,
@@ -230,7 +234,11 @@ impl Importer<'_> {
         let mut origin =
             Origin { results: notes.collect(), options: None, debug_index: operator.debug_index };
 
-        let fits = in_place.is_empty() && fits_dialect(operator, &inputs, &results, &intermediates);
+        let has_own_version = operator.builtin.name != "custom"
+            && operator.version != self.versions.version(&Features::of_operator(self.graph, operator));
+        let fits = in_place.is_empty()
+            && !has_own_version
+            && fits_dialect(operator, &inputs, &results, &intermediates);
         let op = match fits.then(|| operator::spell(operator, &options, self.graph)).flatten() {
             Some(Spelling { name, mut properties, inert }) => {
                 origin.options = inert;
@@ -245,6 +253,9 @@ impl Importer<'_> {
             }
             None => {
                 let mut properties = operator::verbatim(operator, index, options);
+                if has_own_version {
+                    properties.set("operator_version", values::integer(operator.version));
+                }
                 let lists: [(_, Vec<_>); 3] = [
                     ("in_place", in_place.into_iter().map(values::integer).collect()),
                     ("intermediates", intermediates.into_iter().map(Described::into_attribute).collect()),

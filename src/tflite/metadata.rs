@@ -4,29 +4,37 @@ use bytes::Bytes;
 
 use super::model::Model;
 use super::values::{self, as_bytes, as_dictionary, list, optional, or_empty};
+use super::version::{RUNTIME, STATED, Stated};
 use super::wire::damaged;
 use super::{Result, SCHEMA_VERSION, version};
 use crate::ir::{Attribute, Dictionary};
 
 const CONTROL: &str = "model_control_dependencies";
-const RUNTIME: &str = "min_runtime_version";
 
 /// Metadata of later tools, which would be false once tensors, operators or bytes move.
-const FINAL: [(&str, &str); 3] = [
+const FINAL: [(&str, &str); 4] = [
     ("OfflineMemoryAllocation", "has its memory planned ahead of time"),
     ("COMPRESSION_METADATA", "is compressed for microcontrollers"),
     ("LiteRtStamp", "is compiled for an accelerator"),
+    ("rtmeta", "has its operators assigned to devices"),
 ];
 
+fn refuse_final(name: &str) -> Result<()> {
+    match FINAL.iter().find(|(key, _)| *key == name) {
+        Some((_, what)) => {
+            Err(format!("the model {what} (metadata {name}); use the model from before that step"))
+        }
+        None => Ok(()),
+    }
+}
+
 /// The module's attributes. Control dependencies move to the operators that they name.
-pub fn import(model: &mut Model) -> Result<Dictionary> {
+pub fn import(model: &mut Model, versions: &Stated) -> Result<Dictionary> {
     let mut metadata = Dictionary::default();
     for (name, bytes) in std::mem::take(&mut model.metadata) {
         let name = str::from_utf8(&name).ok().filter(|name| !name.is_empty());
         let name = name.ok_or_else(|| damaged("a metadata entry has no valid name"))?;
-        if let Some((_, what)) = FINAL.iter().find(|(key, _)| *key == name) {
-            return Err(format!("the model {what} (metadata {name}); use the model from before that step"));
-        }
+        refuse_final(name)?;
         if name == CONTROL {
             read_control(model, &bytes).ok_or_else(|| damaged("its control dependencies are not valid"))?;
         } else if metadata.get(name).is_some_and(|earlier| *earlier != values::string(&bytes)) {
@@ -35,7 +43,6 @@ pub fn import(model: &mut Model) -> Result<Dictionary> {
             metadata.set(name, values::string(&bytes));
         }
     }
-    let floors = version::floors(model);
     let attributes = [
         ("tfl.schema_version", true, Attribute::integer(SCHEMA_VERSION, 32)),
         ("tfl.description", !model.description.is_empty(), values::string(&model.description)),
@@ -45,7 +52,7 @@ pub fn import(model: &mut Model) -> Result<Dictionary> {
             !model.unnamed_metadata.is_empty(),
             values::array(model.unnamed_metadata.iter().map(values::string)),
         ),
-        ("tfl.operator_versions", !floors.is_empty(), Attribute::Dictionary(floors)),
+        (STATED, true, versions.to_attribute()),
         ("tfl.use_buffer_offset", model.by_offset, Attribute::bool(true)),
         ("tfl.trailer", !model.trailer.is_empty(), values::string(&model.trailer)),
     ];
@@ -58,17 +65,21 @@ pub fn export(attributes: &Dictionary, model: &mut Model) -> Result<()> {
     model.unnamed_metadata = or_empty(attributes, "tfl.metadata_buffers", list(as_bytes))?;
     model.by_offset = or_empty(attributes, "tfl.use_buffer_offset", Attribute::as_bool)?;
     model.trailer = or_empty(attributes, "tfl.trailer", as_bytes)?;
-    version::assign(model, &or_empty(attributes, "tfl.operator_versions", as_dictionary)?);
+    version::assign(model, attributes)?;
 
     let mut metadata = or_empty(attributes, "tfl.metadata", as_dictionary)?;
     let stated = optional(&metadata, RUNTIME, as_bytes)?;
     // A file that stated no runtime does not start to.
     if stated.is_some() || attributes.get("tfl.schema_version").is_none() {
-        model.metadata.push((RUNTIME.into(), version::runtime(model, stated.unwrap_or_default())));
+        model
+            .metadata
+            .push((RUNTIME.into(), version::runtime(model, attributes, stated.unwrap_or_default())));
     }
     metadata.remove(RUNTIME);
     metadata.remove(CONTROL);
     for (name, _) in metadata.entries() {
+        // LiteRT's importer carries these into MLIR.
+        refuse_final(name)?;
         model.metadata.push((name.as_str().into(), values::required(&metadata, name, as_bytes)?));
     }
     if model.graphs.iter().flat_map(|graph| &graph.operators).any(|operator| operator.after.is_some()) {

@@ -36,6 +36,7 @@ use bytes::Bytes;
 
 pub use layout::Plan;
 
+use crate::engine::Candidate;
 use crate::ir::{Error, Location, Module};
 
 const IDENTIFIER: &str = "TFL3";
@@ -82,6 +83,7 @@ pub(crate) fn was_read(module: &Module) -> bool {
 }
 
 /// Says whether an op needs no later version than those of `module` do.
-pub(crate) fn versions_of(_module: &Module) -> Box<dyn Fn(&crate::engine::Candidate) -> bool + Sync> {
-    Box::new(|_| true)
+pub(crate) fn versions_of(module: &Module) -> Box<dyn Fn(&Candidate) -> bool + Sync> {
+    let ceiling = version::Ceiling::of(module);
+    Box::new(move |op| ceiling.admits(op.name, &op.properties, op.operands, op.results))
 }

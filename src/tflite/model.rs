@@ -6,6 +6,7 @@ use bytes::Bytes;
 
 use super::element::Element;
 use super::schema::Builtin;
+use super::version::UNASSIGNED;
 use crate::ir::Dictionary;
 
 /// The tensor index of an operand that is left out.
@@ -68,7 +69,7 @@ impl Operator {
     pub fn new(builtin: &'static Builtin, inputs: Vec<i64>, outputs: Vec<i64>) -> Self {
         Self {
             builtin,
-            version: 1,
+            version: UNASSIGNED,
             inputs,
             outputs,
             intermediates: vec![],

@@ -234,7 +234,8 @@ pub fn verbatim(operator: &Operator, index: usize, mut properties: Dictionary) -
 /// The inverse of [`verbatim`]. `operator.after` holds the ids of ops, and not yet their places.
 pub fn from_verbatim(operator: &mut Operator, properties: &Dictionary) -> Result<()> {
     operator.custom_code = or_empty(properties, "custom_code", as_bytes)?;
-    operator.version = optional(properties, "custom_version", as_i32)?.unwrap_or(1);
+    let version = if operator.builtin.name == "custom" { "custom_version" } else { "operator_version" };
+    operator.version = optional(properties, version, as_i32)?.unwrap_or(operator.version);
     operator.custom_options = or_empty(properties, "custom_options", as_bytes)?;
     operator.mutating_inputs = or_empty(properties, "mutating_variable_inputs", list(as_i32))?;
     operator.after = optional(properties, "control_after", list(as_i32))?;

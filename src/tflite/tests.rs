@@ -38,7 +38,7 @@ fn tensor(name: &'static str) -> Tensor {
 }
 
 fn operator(name: &str, inputs: &[i64], outputs: &[i64]) -> Operator {
-    Operator::new(Builtin::named(name).unwrap(), inputs.into(), outputs.into())
+    Operator { version: 1, ..Operator::new(Builtin::named(name).unwrap(), inputs.into(), outputs.into()) }
 }
 
 /// A model from its first tensor to its last, with a second subgraph to refer to.
@@ -188,6 +188,16 @@ fn everything_comes_back() {
         let model = Model { by_offset, trailer: "appended".into(), ..rich_model() };
         assert_eq!(round_trip(&model).1, model);
     }
+}
+
+#[test]
+fn each_operator_keeps_its_version() {
+    let versioned = |version, from| Operator { version, ..operator("tanh", &[from], &[from + 1]) };
+    let tensors = ["a", "b", "c", "d"].map(tensor).into();
+    let model = model(tensors, vec![versioned(3, 0), versioned(1, 1), versioned(3, 2)]);
+    let (module, back) = round_trip(&model);
+    assert_eq!(op_names(&module)[..3], ["tfl.tanh", "tflite.tanh", "tfl.tanh"]);
+    assert_eq!(back, model);
 }
 
 #[test]

@@ -7,6 +7,7 @@ mod engine;
 mod function;
 mod passes;
 mod rules;
+mod targets;
 mod text;
 mod tflite;
 mod validate;

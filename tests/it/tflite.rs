@@ -46,7 +46,7 @@ fn fills_in_defaults_and_drops_unused_constants() {
           return %1 : tensor<?x2xf32>
         }"#
     ), @r#"
-    module attributes {tfl.metadata = {min_runtime_version = "2.3.0\00\00\00\00\00\00\00\00\00\00\00"}, tfl.schema_version = 3 : i32} {
+    module attributes {tfl.metadata = {min_runtime_version = "2.3.0\00\00\00\00\00\00\00\00\00\00\00"}, tfl.schema_version = 3 : i32, tfl.stated_versions = {batch_matmul = 1 : i64, fully_connected = 1 : i64}} {
       func.func @main(%arg0: tensor<?x2xf32>, %arg1: tensor<2x2xf32>) -> tensor<?x2xf32> attributes {tf.entry_function = {inputs = "arg0,arg1", outputs = "result0"}} {
         %0 = "tfl.pseudo_const"() <{value = dense<1.000000e+00> : tensor<2x2xf32>}> : () -> tensor<2x2xf32>
         %1 = "tfl.no_value"() <{value}> : () -> none
@@ -68,12 +68,12 @@ fn outputs_keep_their_names_and_types() {
           return %0, %0, %x, %one : tensor<2xf32>, tensor<2xf32>, tensor<2xf32>, tensor<f32>
         }"#
     ), @r#"
-    module attributes {tfl.metadata = {min_runtime_version = "1.9.0\00\00\00\00\00\00\00\00\00\00\00"}, tfl.schema_version = 3 : i32} {
+    module attributes {tfl.metadata = {min_runtime_version = "1.9.0\00\00\00\00\00\00\00\00\00\00\00"}, tfl.schema_version = 3 : i32, tfl.stated_versions = {neg = 1 : i64, reshape = 1 : i64}} {
       func.func @main(%arg0: tensor<2xf32>) -> (tensor<2xf32>, tensor<2xf32>, tensor<2xf32>, tensor<f32>) attributes {tf.entry_function = {inputs = "x", outputs = "a,same_as_a,same_as_x,fixed"}} {
         %0 = "tfl.neg"(%arg0) : (tensor<2xf32>) -> tensor<2xf32>
-        %1 = "tfl.pseudo_const"() <{value = dense<2> : tensor<1xi32>}> : () -> tensor<1xi32>
+        %1 = "tfl.pseudo_const"() <{value = dense<-1> : tensor<1xi32>}> : () -> tensor<1xi32>
         %2 = "tfl.reshape"(%0, %1) : (tensor<2xf32>, tensor<1xi32>) -> tensor<2xf32>
-        %3 = "tfl.pseudo_const"() <{value = dense<2> : tensor<1xi32>}> : () -> tensor<1xi32>
+        %3 = "tfl.pseudo_const"() <{value = dense<-1> : tensor<1xi32>}> : () -> tensor<1xi32>
         %4 = "tfl.reshape"(%arg0, %3) : (tensor<2xf32>, tensor<1xi32>) -> tensor<2xf32>
         %5 = "tfl.pseudo_const"() <{value = dense<1.000000e+00> : tensor<f32>}> : () -> tensor<f32>
         return %0, %2, %4, %5 : tensor<2xf32>, tensor<2xf32>, tensor<2xf32>, tensor<f32>
@@ -97,7 +97,7 @@ fn a_region_becomes_a_subgraph_that_is_passed_what_it_reads() {
           return %0 : tensor<i1>
         }"#
     ), @r#"
-    module attributes {tfl.metadata = {min_runtime_version = "1.15.0\00\00\00\00\00\00\00\00\00\00"}, tfl.schema_version = 3 : i32} {
+    module attributes {tfl.metadata = {min_runtime_version = "1.15.0\00\00\00\00\00\00\00\00\00\00"}, tfl.schema_version = 3 : i32, tfl.stated_versions = {while = 1 : i64}} {
       func.func @main(%arg0: tensor<i1>, %arg1: tensor<i1>) -> tensor<i1> attributes {tf.entry_function = {inputs = "arg0,arg1", outputs = "result0"}} {
         %0:2 = "tfl.while"(%arg0, %arg1) ({
         ^bb0(%arg2: tensor<i1>, %arg3: tensor<i1>):
@@ -151,6 +151,56 @@ fn the_minimum_runtime_only_rises() {
     assert_eq!(runtime("1.5.0", "f32"), "1.5.0");
     assert_eq!(runtime("1.14.0", "!quant.uniform<i8:f32, 0.5>"), "2.1.0");
     assert_eq!(runtime("2.10.0", "!quant.uniform<i8:f32, 0.5>"), "2.10.0");
+}
+
+/// The versions in a file that has a float and an int8 relu, and is written from a module with these attributes.
+fn relu_versions(attributes: &str) -> String {
+    let quantized = RELU.replace("f32", "!quant.uniform<i8:f32, 0.5>").replace("@main", "@other");
+    let printed = through_file(&format!("module attributes {{{attributes}}} {{{RELU}{quantized}}}"));
+    let (_, rest) = printed.split_once("tfl.stated_versions = {relu = ").unwrap();
+    rest.split_once("}} {\n").unwrap().0.replace(" : i64", "")
+}
+
+#[test]
+fn operators_get_the_versions_of_their_file_or_else_the_converters() {
+    assert_eq!(relu_versions(""), "2");
+    assert_eq!(relu_versions("tfl.operator_versions = {relu = 3}"), "3");
+    assert_eq!(relu_versions("tfl.stated_versions = {relu = 3}"), "3");
+    let understated = "[{has = 1, needs = 1}, {has = 1, needs = 2}]";
+    assert_eq!(relu_versions(&format!("tfl.stated_versions = {{relu = {understated}}}")), understated);
+    // An operator that needs more than its file's did raises no other.
+    assert_eq!(
+        relu_versions("tfl.stated_versions = {relu = 1}"),
+        "[{has = 1, needs = 1}, {has = 2, needs = 2}]"
+    );
+}
+
+#[test]
+fn an_understated_runtime_does_not_rise() {
+    let attributes = r#"tfl.metadata = {min_runtime_version = "1.0.0"}, tfl.stated_versions = {relu = 2}"#;
+    assert!(through_file(&format!("module attributes {{{attributes}}} {{{RELU}}}")).contains(r#""1.0.0""#));
+}
+
+#[test]
+fn a_16_bit_layer_needs_no_later_version_without_a_bias_type() {
+    let printed = through_file(
+        r#"!x = tensor<1x2x!quant.uniform<i16:f32, 0.3>>
+        !w = tensor<2x2x!quant.uniform<i8:f32, 0.3>>
+        func.func @main(%x: !x, %w: !w) -> !x {
+          %none = "tfl.no_value"() {value} : () -> none
+          %0 = "tfl.fully_connected"(%x, %w, %none) : (!x, !w, none) -> !x
+          return %0 : !x
+        }"#,
+    );
+    assert!(printed.contains("{fully_connected = 1 : i64}"), "{printed}");
+}
+
+#[test]
+fn metadata_that_indexes_the_model_is_refused_in_mlir_too() {
+    for name in ["OfflineMemoryAllocation", "COMPRESSION_METADATA", "LiteRtStamp", "rtmeta"] {
+        let message = error(&format!(r#"module attributes {{tfl.metadata = {{{name} = "1"}}}} {{{RELU}}}"#));
+        assert!(message.contains(&format!("(metadata {name}); use the model from before")), "{message}");
+    }
 }
 
 #[test]

@@ -62,10 +62,13 @@ impl Checker<'_> {
             source.names.iter().flat_map(|name| self.subjects(package, name)).collect();
         let limit = Limit { verdict, subjects, function: None };
         let function = expression.as_ref().filter(|_| !limit.subjects.is_empty()).map(|expression| {
-            let parameters = match limit.only_op() {
+            let mut parameters = match limit.only_op() {
                 Some(op) => parameters(&self.program.catalog.ops[op as usize], Some(Type::Value)),
                 None => vec![("operands".into(), Type::Value.list()), ("results".into(), Type::Type.list())],
             };
+            if verdict != Verdict::Cost {
+                parameters.push(("stored".into(), Type::Value.list()));
+            }
             self.clause(package, format!("{}.{verb}", target.name), *span, parameters, expression, ty)
         });
         target.limits.push(Limit { function, ..limit });

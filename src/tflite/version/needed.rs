@@ -1,87 +1,105 @@
-//! Operator versions, which let an old runtime refuse what it cannot run.
+//! The version that an operator needs, as `GetBuiltinOperatorVersion` in LiteRT's `op_version.cc` has it.
 
-use std::collections::BTreeMap;
+use crate::ir::{Attribute, Dictionary, Type, TypeKind};
+use crate::tflite::element::Element::{self, *};
+use crate::tflite::model::{Graph, Operator, Tensor};
+use crate::tflite::schema::Builtin;
 
-use bytes::Bytes;
+/// All that the version of an operator depends on, be it in a file or in the IR.
+pub struct Features<'a> {
+    pub builtin: &'static Builtin,
+    options: Option<&'a Dictionary>,
+    input_count: usize,
+    inputs: [Option<Port<'a>>; 4],
+    outputs: [Option<Port<'a>>; 2],
+}
 
-use super::element::Element::{self, *};
-use super::model::{Graph, Model, Operator, Tensor};
-use super::values;
-use crate::ir::{Attribute, Dictionary};
+#[derive(Clone, Copy)]
+struct Port<'a> {
+    element: Element,
+    shape: &'a [i64],
+    /// How many scales it has, and the first.
+    scales: usize,
+    scale: Option<f32>,
+    is_sparse: bool,
+}
 
-/// For each kind of builtin operator in `model`, the highest that `version` gives.
-fn highest(model: &Model, version: impl Fn(&Graph, &Operator) -> i64) -> BTreeMap<&'static str, i64> {
-    let mut versions = BTreeMap::new();
-    for graph in &model.graphs {
-        for operator in graph.operators.iter().filter(|operator| operator.builtin.name != "custom") {
-            let entry = versions.entry(operator.builtin.name).or_insert(1);
-            *entry = version(graph, operator).max(*entry);
+impl<'a> Features<'a> {
+    pub fn of_operator(graph: &'a Graph, operator: &'a Operator) -> Self {
+        let port = |indices: &[i64], at: usize| graph.tensor(*indices.get(at)?).map(Port::of_tensor);
+        Self {
+            builtin: operator.builtin,
+            options: operator.options.as_ref(),
+            input_count: operator.inputs.len(),
+            inputs: std::array::from_fn(|at| port(&operator.inputs, at)),
+            outputs: std::array::from_fn(|at| port(&operator.outputs, at)),
         }
     }
-    versions
-}
 
-/// The versions in `model` that are higher than we can see a reason for. They must not go down.
-pub fn floors(model: &Model) -> Dictionary {
-    let needed = highest(model, needed);
-    let stated = highest(model, |_, operator| operator.version).into_iter();
-    stated
-        .filter(|(name, stated)| *stated > needed[name])
-        .map(|(name, it)| (name, values::integer(it)))
-        .collect()
-}
-
-/// Gives all builtin operators of a kind the highest version that one of them needs, as the converter does.
-pub fn assign(model: &mut Model, floors: &Dictionary) {
-    let needed = highest(model, needed);
-    for operator in model.graphs.iter_mut().flat_map(|graph| &mut graph.operators) {
-        if let Some(&needed) = needed.get(operator.builtin.name) {
-            operator.version =
-                floors.get(operator.builtin.name).and_then(values::as_i32).unwrap_or(1).max(needed);
+    pub fn of_op(
+        builtin: &'static Builtin,
+        properties: &'a Dictionary,
+        operands: &[Type],
+        results: &[Type],
+    ) -> Self {
+        let port = |types: &[Type], at: usize| Port::of_type(*types.get(at)?);
+        Self {
+            builtin,
+            options: Some(properties),
+            input_count: operands.len(),
+            inputs: std::array::from_fn(|at| port(operands, at)),
+            outputs: std::array::from_fn(|at| port(results, at)),
         }
     }
 }
 
-/// The `min_runtime_version` of `model`: `stated`, unless an operator needs a later one.
-pub fn runtime(model: &Model, stated: Bytes) -> Bytes {
-    let parse = |text: &str| -> [u32; 3] {
-        let mut parts = text.trim_end_matches('\0').split('.');
-        std::array::from_fn(|_| parts.next().and_then(|part| part.parse().ok()).unwrap_or(0))
-    };
-    let operators = model.graphs.iter().flat_map(|graph| &graph.operators);
-    let firsts = operators.filter_map(|it| it.builtin.runtimes.split(' ').take(it.version as usize).last());
-    match firsts.map(parse).max().filter(|&needed| needed > parse(&String::from_utf8_lossy(&stated))) {
-        Some([major, minor, patch]) => format!("{:\0<16}", format!("{major}.{minor}.{patch}")).into(),
-        None => stated,
+impl<'a> Port<'a> {
+    fn of_tensor(Tensor { element, shape, quantization, sparsity, .. }: &'a Tensor) -> Self {
+        let (scales, scale) = (quantization.scales.len(), quantization.scales.first().copied());
+        Self { element: *element, shape, scales, scale, is_sparse: sparsity.is_some() }
+    }
+
+    /// `None` for an absent operand.
+    fn of_type(ty: Type) -> Option<Self> {
+        let parameters = match ty.element().kind() {
+            TypeKind::Quantized(quantized) => &quantized.parameters[..],
+            _ => &[],
+        };
+        Some(Self {
+            element: Element::of(ty.element()).ok()?,
+            shape: ty.shape().unwrap_or_default(),
+            scales: parameters.len(),
+            scale: parameters.first().map(|&(bits, _)| f64::from_bits(bits) as f32),
+            is_sparse: false,
+        })
     }
 }
 
 /// The version that `operator` needs: that of the first of its features which it uses.
 #[rustfmt::skip]
-fn needed(graph: &Graph, operator: &Operator) -> i64 {
-    let tensor = |indices: &[i64], at: usize| graph.tensor(*indices.get(at)?);
-    let [x, y, z] = [0, 1, 2].map(|at| tensor(&operator.inputs, at));
-    let [out, second_out] = [0, 1].map(|at| tensor(&operator.outputs, at));
+pub fn needed(operator: &Features) -> i64 {
+    let ([x, y, z, fourth], [out, second_out]) = (operator.inputs, operator.outputs);
 
-    let is = |it: Option<&Tensor>, elements: &[Element]| it.is_some_and(|it| elements.contains(&it.element));
+    let is = |it: Option<Port>, elements: &[Element]| it.is_some_and(|it| elements.contains(&it.element));
     let a = |element| is(x, &[element]);
     let b = |element| is(y, &[element]);
     let either = |elements: &[Element]| is(x, elements) || is(out, elements);
     let typed = |input, weights| a(input) && b(weights) && is(out, &[input]);
     let f8 = |it| is(it, &[F8E4M3, F8E5M2]);
-    let rank = |it: Option<&Tensor>| it.map_or(0, |it| it.shape.len());
-    let extent = |it: Option<&Tensor>, axis: usize| it?.shape.get(axis).copied();
-    let scales = |it: Option<&Tensor>| it.map_or(0, |it| it.quantization.scales.len());
-    let scale = |it: Option<&Tensor>| it?.quantization.scales.first().copied();
+    let rank = |it: Option<Port>| it.map_or(0, |it| it.shape.len());
+    let extent = |it: Option<Port>, axis: usize| it?.shape.get(axis).copied();
+    let scales = |it: Option<Port>| it.map_or(0, |it| it.scales);
+    let scale = |it: Option<Port>| it?.scale;
     let per_channel = |axis| extent(y, axis) == Some(scales(y) as i64) && scales(y) > 0;
     let changed = |name| {
         let field = operator.builtin.fields.iter().find(|field| field.name == name);
-        let value: Option<&Attribute> = operator.options.as_ref().and_then(|options| options.get(name));
+        let value: Option<&Attribute> = operator.options.and_then(|options| options.get(name));
         field.zip(value).is_some_and(|(field, value)| !field.is_default(value))
     };
     let (hybrid, asymmetric) = (typed(F32, I8), changed("asymmetric_quantize_inputs"));
+    let states_bias_type = typed(I16, I8) && changed("quantized_bias_type");
     let plain_i16 = a(I16) && scales(x) == 0;
-    let wide_broadcast = x.map(|it| &it.shape) != y.map(|it| &it.shape) && rank(x).max(rank(y)) > 4;
+    let wide_broadcast = x.map(|it| it.shape) != y.map(|it| it.shape) && rank(x).max(rank(y)) > 4;
 
     let features: &[(bool, i64)] = match operator.builtin.name {
         "abs" => &[(a(I32), 5), (plain_i16, 4), (a(I16), 3), (a(I8) || a(U8), 2)],
@@ -101,7 +119,7 @@ fn needed(graph: &Graph, operator: &Operator) -> i64 {
         ],
         "concatenation" => &[(f8(x), 7), (a(F16), 6), (a(I4), 5), (a(U32), 4), (a(I16), 3), (a(I8), 2)],
         "conv_2d" => &[
-            (typed(I16, I8), 8), (rank(x) > 0 && extent(x, 3) != extent(y, 3), 6), (typed(I16, I16), 4),
+            (states_bias_type, 8), (rank(x) > 0 && extent(x, 3) != extent(y, 3), 6), (typed(I16, I16), 4),
             (typed(I8, I8), 3), (typed(I8, I4), 7), (hybrid && per_channel(0), 5), (hybrid, 2),
         ],
         "cos" | "sin" => &[(a(F16), 2)],
@@ -117,7 +135,7 @@ fn needed(graph: &Graph, operator: &Operator) -> i64 {
         ],
         "div" => &[(wide_broadcast, 2)],
         "dynamic_update_slice" => &[(a(BF16), 6), (a(I4), 5), (a(I16), 4), (a(F16), 3), (is(z, &[I64]), 2)],
-        "embedding_lookup" => &[(b(I2), 5), (b(I4) || per_channel(0) && scales(y) > 1, 4)],
+        "embedding_lookup" => &[(b(I4) || per_channel(0) && scales(y) > 1, 4), (b(I2), 5)],
         "equal" => &[(a(I16), 5), (a(Text), 3), (a(I8), 2)],
         "exp" | "log" | "reduce_prod" | "sqrt" => &[(a(I8) || a(I16), 2)],
         "fake_quant" => &[(changed("narrow_range"), 2)],
@@ -125,8 +143,8 @@ fn needed(graph: &Graph, operator: &Operator) -> i64 {
         "floor_div" => &[(a(I8) || a(I16), 3), (a(F32), 2)],
         "floor_mod" => &[(a(I8) || a(I16), 2)],
         "fully_connected" => &[
-            (b(I2), 14), (typed(I16, I4), 13), (hybrid && per_channel(0), 12), (typed(I16, I8), 11),
-            (y.is_some_and(|it| it.sparsity.is_some()), 8), (typed(I16, I16), 7), (operator.inputs.len() == 2, 6),
+            (b(I2), 14), (typed(I16, I4), 13), (hybrid && per_channel(0), 12), (states_bias_type, 11),
+            (y.is_some_and(|it| it.is_sparse), 8), (typed(I16, I16), 7), (operator.input_count == 2, 6),
             (changed("keep_num_dims"), 5), (typed(I8, I8), 4), (typed(I8, I4), 10), (hybrid && asymmetric, 9),
             (hybrid, 3), (changed("weights_format"), 2),
         ],
@@ -179,7 +197,7 @@ fn needed(graph: &Graph, operator: &Operator) -> i64 {
         ],
         "transpose_conv" => &[
             (is(out, &[I16]) && changed("quantized_bias_type"), 5), (changed("fused_activation_function"), 4),
-            (tensor(&operator.inputs, 3).is_some(), 3), (b(I8), 2),
+            (fourth.is_some(), 3), (b(I8), 2),
         ],
         "unidirectional_sequence_lstm" => &[
             (a(I16) && is(z, &[I8]), 5), (changed("diagonal_recurrent_tensors"), 4),

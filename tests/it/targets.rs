@@ -1,0 +1,97 @@
+//! Targets that users write, and the choice of one. The shipped ones have their cases in `tests/rules/targets`.
+
+use std::fs;
+
+use isomer::text::{PrintOptions, parse, print};
+use isomer::{Library, Optimizer};
+use isomer_lang::SourceFile;
+
+use crate::command::{fails, succeeds};
+
+/// `relu(x)`, which the rules can also spell as it is here.
+const MAXIMUM: &str = r#"func.func @main(%x: tensor<4xf32>) -> tensor<4xf32> {
+  %zero = arith.constant dense<0.0> : tensor<f32>
+  %0 = "tfl.maximum"(%x, %zero) : (tensor<4xf32>, tensor<f32>) -> tensor<4xf32>
+  return %0 : tensor<4xf32>
+}"#;
+
+const CLAMP: &str = r#"func.func @main(%x: tensor<4xf32>) -> tensor<4xf32> {
+  %one = arith.constant dense<1.0> : tensor<f32>
+  %0 = "tfl.relu"(%x) : (tensor<4xf32>) -> tensor<4xf32>
+  %1 = "tfl.minimum"(%0, %one) : (tensor<4xf32>, tensor<f32>) -> tensor<4xf32>
+  return %1 : tensor<4xf32>
+}"#;
+
+/// The ops that do work after `source` is optimized for the target `own` in `rules`.
+fn ops(rules: &str, source: &str) -> Vec<&'static str> {
+    let file = SourceFile::new("own/targets.rules", &format!("import tfl;\n{rules}"));
+    let library = Library::builtin().with_files(vec![file]).unwrap_or_else(|errors| panic!("{errors}"));
+    let optimizer = Optimizer { target: Some("own".into()), ..Optimizer::new(library) };
+    optimizer.optimize(&mut parse(source, "test.mlir").unwrap()).unwrap().ops_after.0.into_keys().collect()
+}
+
+#[test]
+fn statements_decide_whether_an_op_may_be_added() {
+    for (statements, is_legal) in [
+        ("", true),
+        ("illegal tfl.relu;", false),
+        ("illegal Clamp;", false),
+        ("illegal tfl; legal tfl.maximum;", false),
+        ("illegal tfl; legal tfl.relu | tfl.maximum;", true),
+        ("legal tfl.relu if rank(x) == 2;", false),
+        ("legal tfl.relu if rank(x) == 2; legal Clamp if rank(results[0]) == 1;", true),
+        ("legal tfl.relu; illegal tfl if len(operands) == 1;", false),
+        ("legal tfl.relu if shape(x)[5] == 1;", false),
+        ("illegal tfl.relu if shape(x)[5] == 1;", false),
+        ("illegal tfl.relu if x in stored;", true),
+        ("extends strict;", false),
+        ("extends strict; legal tfl.relu;", true),
+        ("avoids strict; legal tfl.relu;", false),
+        ("keeps kinds;", false),
+        ("extends xnnpack;", true),
+    ] {
+        let rules = format!("target strict {{ illegal tfl.relu; }} target own {{ {statements} }}");
+        assert_eq!(ops(&rules, MAXIMUM), [if is_legal { "tfl.relu" } else { "tfl.maximum" }], "{statements}");
+    }
+}
+
+#[test]
+fn an_extended_target_removes_its_illegal_ops_and_an_avoided_one_does_not() {
+    let relu = MAXIMUM
+        .replace("maximum\"(%x, %zero) : (tensor<4xf32>, tensor<f32>)", "relu\"(%x) : (tensor<4xf32>)");
+    let rules = |verb| {
+        format!(
+            "rule expand: tfl.relu(x) => tfl.maximum(x, full(0, x));
+             target strict {{ illegal tfl.relu; }} target own {{ {verb} strict; }}"
+        )
+    };
+    assert_eq!(ops(&rules("extends"), &relu), ["tfl.maximum"]);
+    assert_eq!(ops(&rules("avoids"), &relu), ["tfl.relu"]);
+}
+
+#[test]
+fn a_cost_replaces_that_of_the_declaration() {
+    assert_eq!(ops("target own {}", CLAMP), ["tfl.relu_0_to_1"]);
+    let costly = "target base { cost tfl.relu_0_to_1 = 100000 * size(x); } target own { extends base; }";
+    assert_eq!(ops(costly, CLAMP), ["tfl.minimum", "tfl.relu"]);
+}
+
+#[test]
+fn a_file_is_portable_unless_a_target_is_given() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("out.tflite");
+    let has_fused = |flags: &[&str]| {
+        succeeds(&[&["opt", "-o", path.to_str().unwrap()], flags].concat(), CLAMP);
+        let module = isomer::tflite::read(fs::read(&path).unwrap().into()).unwrap();
+        print(&module, &PrintOptions::default()).contains("\"tfl.relu_0_to_1\"")
+    };
+    assert!(!has_fused(&[]));
+    assert!(has_fused(&["--target", "litert"]));
+    assert!(succeeds(&["opt"], CLAMP).contains("tfl.relu_0_to_1"));
+}
+
+#[test]
+fn an_unknown_target_is_refused_with_the_known_ones() {
+    let message = fails(&["opt", "--target", "tpu"], CLAMP);
+    assert!(message.contains("no target is called `tpu`") && message.contains("xnnpack"), "{message}");
+}
