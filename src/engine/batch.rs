@@ -95,29 +95,56 @@ impl Trial<'_> {
         }
         for op in module[block].ops().iter().map(|&op| &module[op]) {
             let is_affected = op.operands.iter().any(|operand| self.resized.contains_key(operand));
-            if is_affected && !self.infer(op)? {
-                self.follow(op, op.results());
+            if is_affected && self.infer(op)? {
+                continue;
             }
+            // A region may use a resized value that is no operand of its op.
             let names = if is_affected { op.symbol_references() } else { Vec::new() };
             let callees = names.into_iter().filter_map(|name| self.symbols.lookup(name));
             let regions = op.regions().iter().chain(callees.flat_map(|callee| module[callee].regions()));
+            let (results, mut is_returned) = (op.results().collect_vec(), false);
             for &inner in regions.flat_map(|&region| module[region].blocks()) {
-                self.follow(op, module[inner].arguments.iter().copied());
+                let arguments = &module[inner].arguments;
+                if !self.pass(&op.operands, arguments) {
+                    self.follow(op, arguments);
+                }
                 self.block(inner, depth + 1)?;
+                let returned = module[inner].ops().last().map_or(&[][..], |&last| &module[last].operands[..]);
+                is_returned |= self.pass(returned, &results);
+                // A loop passes them to its next round.
+                self.pass(returned, arguments);
+            }
+            if is_affected && !(is_returned && results.iter().any(|result| self.resized.contains_key(result)))
+            {
+                self.follow(op, &results);
             }
         }
         Some(())
     }
 
+    /// Resizes `values` as the last of `sources` are, if their written types are the same.
+    fn pass(&mut self, sources: &[ValueId], values: &[ValueId]) -> bool {
+        let module = self.module;
+        let pairs = || sources.iter().rev().zip(values.iter().rev());
+        let fits = sources.len() >= values.len()
+            && pairs().all(|(&source, &value)| module.ty(source) == module.ty(value));
+        for (source, &value) in pairs().filter(|_| fits) {
+            if let Some(ty) = self.resized.get(source).map(|resized| resized.ty) {
+                self.set(value, ty, None);
+            }
+        }
+        fits
+    }
+
     /// Where nothing tells, a value is taken to have the batch of an operand if their first extents are equal.
-    fn follow(&mut self, op: &Op, values: impl Iterator<Item = ValueId>) {
+    fn follow(&mut self, op: &Op, values: &[ValueId]) {
         let module = self.module;
         let batches = op.operands.iter().filter_map(|operand| {
             let change = (leading(module.ty(*operand))?, leading(self.resized.get(operand)?.ty)?);
             Some(change).filter(|(old, new)| old != new)
         });
         let batches = batches.collect_vec();
-        for value in values {
+        for &value in values {
             let ty = module.ty(value);
             if let Some(&(_, new)) = batches.iter().find(|(old, _)| leading(ty) == Some(*old)) {
                 self.set(value, with_leading(ty, new), None);
