@@ -3,11 +3,12 @@
 //! LiteRT's memory planner lets some ops write their result over an operand. It checks that the operand, and the first
 //! tensor to hold its buffer, have one user each. It does not check the tensors in between, so in
 //! `y = add(t, c); z = mul(reshape(y), d); concat(z, y)` the `mul` destroys `y`. Rewriting can bring about such a chain.
-//! This pass follows the planner, and gives the overwriting op a copy.
+//! This pass follows the planner, and computes `y` a second time for the chain. An op that only copies would be simpler,
+//! but only one that the program already has is sure to suit its target, its versions and a resized batch.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::ir::{Attribute, BlockId, Module, Op, OpId, Type, TypeKind, ValueId};
+use crate::ir::{BlockId, Module, Op, OpId, Type, ValueId};
 
 /// The planner does not overwrite a tensor of this size or less.
 const SCALAR_BYTES: u64 = 4;
@@ -15,66 +16,127 @@ const SCALAR_BYTES: u64 = 4;
 pub fn protect(module: &mut Module, scope: OpId) {
     let blocks: Vec<BlockId> = module.walk(scope).flat_map(|op| module.blocks_of(op)).collect();
     for block in blocks {
-        let mut ops = module[block].ops().to_vec();
-        for (place, operand) in harmful_overwrites(module, &ops).into_iter().rev() {
-            let user = ops[place];
-            let copy = add_copy(module, user, module[user].operands[operand]);
-            module[user].operands[operand] = module[copy].results().next().expect("a copy has a result");
-            ops.insert(place, copy);
+        // Each round parts buffers and joins none.
+        loop {
+            let ops = module[block].ops().to_vec();
+            let plan = Plan::of(module, &ops);
+            let twins: FxHashMap<OpId, OpId> =
+                plan.harmful.iter().flat_map(|&step| plan.recompute(module, step)).collect();
+            if twins.is_empty() {
+                break;
+            }
+            let with_twin = |op: OpId| std::iter::once(op).chain(twins.get(&op).copied());
+            module.set_ops(block, ops.into_iter().flat_map(with_twin).collect());
         }
-        module.set_ops(block, ops);
     }
 }
 
 #[derive(Clone, Copy, Default)]
 struct Usage {
+    /// The place of the op that computes it.
+    start: usize,
     count: u32,
     /// The place of the last user.
     last: usize,
 }
 
-/// The places of the ops that would overwrite a needed tensor, each with the operand through which it would.
-fn harmful_overwrites(module: &Module, ops: &[OpId]) -> Vec<(usize, usize)> {
-    // Only computed tensors are planned: arguments and constants keep their memory.
-    let mut usages: FxHashMap<ValueId, Usage> = FxHashMap::default();
-    for (place, &op) in ops.iter().enumerate() {
-        for operand in module.walk(op).flat_map(|inner| &module[inner].operands) {
-            usages.entry(*operand).and_modify(|usage| *usage = Usage { count: usage.count + 1, last: place });
+/// An op whose result takes the buffer of an operand.
+#[derive(Clone, Copy)]
+struct Step {
+    op: OpId,
+    operand: usize,
+    overwrites: bool,
+    /// The first tensor in that buffer.
+    first: ValueId,
+}
+
+#[derive(Default)]
+struct Plan {
+    /// Only computed tensors are planned: arguments and constants keep their memory.
+    usages: FxHashMap<ValueId, Usage>,
+    /// By result.
+    steps: FxHashMap<ValueId, Step>,
+    /// For each buffer, the first step that overwrites a tensor which is still needed.
+    harmful: Vec<Step>,
+}
+
+impl Plan {
+    fn of(module: &Module, ops: &[OpId]) -> Self {
+        let Self { mut usages, mut steps, mut harmful } = Self::default();
+        for (place, &op) in ops.iter().enumerate() {
+            for operand in module.walk(op).flat_map(|inner| &module[inner].operands) {
+                usages
+                    .entry(*operand)
+                    .and_modify(|usage| *usage = Usage { count: usage.count + 1, last: place, ..*usage });
+            }
+            if !module[op].operands.is_empty() {
+                usages.extend(
+                    module[op].results().map(|result| (result, Usage { start: place, ..Usage::default() })),
+                );
+            }
         }
-        if !module[op].operands.is_empty() {
-            usages.extend(module[op].results().map(|result| (result, Usage::default())));
+
+        // By the first tensor of a buffer: the last place at which a later one is read.
+        let mut needed_until: FxHashMap<ValueId, usize> = FxHashMap::default();
+        let mut harmed = FxHashSet::default();
+        for (place, &id) in ops.iter().enumerate() {
+            let op = &module[id];
+            let (candidates, overwrites) = match op.name.as_str() {
+                "tfl.reshape" | "tfl.squeeze" | "tfl.expand_dims" | "tfl.bitcast" => (1, false),
+                "tfl.softmax" | "tfl.dynamic_update_slice" => (1, true),
+                "tfl.add" | "tfl.sub" | "tfl.mul" | "tfl.div" => (2, true),
+                _ => continue,
+            };
+            let is_returned = |value: &ValueId| usages.get(value).is_some_and(|it| it.last + 1 == ops.len());
+            let Some(result) = op.results().next().filter(|result| !is_returned(result)) else { continue };
+            let is_shareable = |operand: &ValueId| {
+                let fits = || may_hold(module.ty(*operand), module.ty(result));
+                usages
+                    .get(operand)
+                    .filter(|usage| usage.start < place)
+                    .is_some_and(|usage| !overwrites || (usage.count == 1 && fits()))
+            };
+            let Some(operand) = op.operands.iter().take(candidates).position(is_shareable) else { continue };
+            let source = op.operands[operand];
+            let first = steps.get(&source).map_or(source, |step| step.first);
+            if overwrites && usages[&first].count > 1 {
+                continue;
+            }
+            let (step, needed) =
+                (Step { op: id, operand, overwrites, first }, needed_until.entry(first).or_default());
+            if overwrites && *needed > place {
+                harmful.extend(harmed.insert(first).then_some(step));
+            } else {
+                *needed = usages[&result].last.max(*needed);
+                steps.insert(result, step);
+            }
         }
+        Self { usages, steps, harmful }
     }
 
-    // By tensor: the first one in its buffer, and the last place at which one before it is read.
-    let mut buffers: FxHashMap<ValueId, (ValueId, usize)> = FxHashMap::default();
-    let mut harmful = Vec::new();
-    for (place, op) in ops.iter().map(|&op| &module[op]).enumerate() {
-        let (candidates, overwrites) = match op.name.as_str() {
-            "tfl.reshape" | "tfl.squeeze" | "tfl.expand_dims" | "tfl.bitcast" => (1, false),
-            "tfl.softmax" | "tfl.dynamic_update_slice" => (1, true),
-            "tfl.add" | "tfl.sub" | "tfl.mul" | "tfl.div" => (2, true),
-            _ => continue,
-        };
-        let is_returned = |value: &ValueId| usages.get(value).is_some_and(|it| it.last + 1 == ops.len());
-        let Some(result) = op.results().next().filter(|result| !is_returned(result)) else { continue };
-        let is_shareable = |operand: &ValueId| {
-            let fits = || may_hold(module.ty(*operand), module.ty(result));
-            usages.get(operand).is_some_and(|usage| !overwrites || (usage.count == 1 && fits()))
-        };
-        let Some(operand) = op.operands.iter().take(candidates).position(is_shareable) else { continue };
-        let source = op.operands[operand];
-        let (first, needed_until) = buffers.get(&source).copied().unwrap_or((source, 0));
-        if overwrites && usages[&first].count > 1 {
-            continue;
-        }
-        if overwrites && needed_until > place {
-            harmful.push((place, operand));
-        } else {
-            buffers.insert(result, (first, needed_until.max(usages[&source].last)));
+    /// Gives the chain that ends in `user` its own twin of the tensor that it shares. Returns ops with their twins.
+    fn recompute(&self, module: &mut Module, mut user: Step) -> Vec<(OpId, OpId)> {
+        let mut twins = Vec::new();
+        loop {
+            let value = module[user.op].operands[user.operand];
+            let Some(&step) = self.steps.get(&value) else { return twins };
+            if twins.is_empty() && self.usages[&value].count == 1 {
+                user = step;
+                continue;
+            }
+            let original = &module[step.op];
+            let mut twin = Op::new(original.name, &original.operands, original.location.clone());
+            (twin.properties, twin.attributes) = (original.properties.clone(), original.attributes.clone());
+            let twin = module.add_op(twin, &[module.ty(value)]);
+            module[user.op].operands[user.operand] = module[twin].results().next().expect("it has a result");
+            twins.push((step.op, twin));
+            // Its operands now have two users, so its result starts a buffer.
+            if step.overwrites {
+                return twins;
+            }
+            user = Step { op: twin, ..step };
         }
     }
-    harmful
 }
 
 fn may_hold(operand: Type, result: Type) -> bool {
@@ -83,16 +145,4 @@ fn may_hold(operand: Type, result: Type) -> bool {
         (Some(operand), Some(result)) => operand == result && operand > SCALAR_BYTES,
         (known, _) => known.is_none_or(|bytes| bytes > SCALAR_BYTES),
     }
-}
-
-/// An op that only copies `value`. LiteRT's exporter drops such a cast, so it stands in only where no concatenation runs.
-fn add_copy(module: &mut Module, user: OpId, value: ValueId) -> OpId {
-    let (ty, location) = (module.ty(value), module[user].location.clone());
-    if ty.shape() == Some(&[]) || matches!(*ty.element(), TypeKind::Complex(_)) {
-        return module.add_op(Op::new("tfl.cast", &[value], location), &[ty]);
-    }
-    let mut copy = Op::new("tfl.concatenation", &[value], location);
-    copy.properties.set("axis", Attribute::integer(0, 32));
-    copy.properties.set("fused_activation_function", Attribute::string("NONE"));
-    module.add_op(copy, &[ty])
 }
