@@ -192,7 +192,7 @@ fn a_16_bit_layer_needs_no_later_version_without_a_bias_type() {
           return %0 : !x
         }"#,
     );
-    assert!(printed.contains("{fully_connected = 1 : i64}"), "{printed}");
+    assert!(printed.contains("{fully_connected = 7 : i64}"), "{printed}");
 }
 
 #[test]

@@ -98,6 +98,8 @@ pub fn needed(operator: &Features) -> i64 {
     };
     let (hybrid, asymmetric) = (typed(F32, I8), changed("asymmetric_quantize_inputs"));
     let states_bias_type = typed(I16, I8) && changed("quantized_bias_type");
+    // LiteRT describes these versions as those of 16-bit activations, but gives them only with 16-bit weights.
+    let is_16_bit = typed(I16, I16) || typed(I16, I8);
     let plain_i16 = a(I16) && scales(x) == 0;
     let wide_broadcast = x.map(|it| it.shape) != y.map(|it| it.shape) && rank(x).max(rank(y)) > 4;
 
@@ -119,7 +121,7 @@ pub fn needed(operator: &Features) -> i64 {
         ],
         "concatenation" => &[(f8(x), 7), (a(F16), 6), (a(I4), 5), (a(U32), 4), (a(I16), 3), (a(I8), 2)],
         "conv_2d" => &[
-            (states_bias_type, 8), (rank(x) > 0 && extent(x, 3) != extent(y, 3), 6), (typed(I16, I16), 4),
+            (states_bias_type, 8), (rank(x) > 0 && extent(x, 3) != extent(y, 3), 6), (is_16_bit, 4),
             (typed(I8, I8), 3), (typed(I8, I4), 7), (hybrid && per_channel(0), 5), (hybrid, 2),
         ],
         "cos" | "sin" => &[(a(F16), 2)],
@@ -144,7 +146,7 @@ pub fn needed(operator: &Features) -> i64 {
         "floor_mod" => &[(a(I8) || a(I16), 2)],
         "fully_connected" => &[
             (b(I2), 14), (typed(I16, I4), 13), (hybrid && per_channel(0), 12), (states_bias_type, 11),
-            (y.is_some_and(|it| it.is_sparse), 8), (typed(I16, I16), 7), (operator.input_count == 2, 6),
+            (y.is_some_and(|it| it.is_sparse), 8), (is_16_bit, 7), (operator.input_count == 2, 6),
             (changed("keep_num_dims"), 5), (typed(I8, I8), 4), (typed(I8, I4), 10), (hybrid && asymmetric, 9),
             (hybrid, 3), (changed("weights_format"), 2),
         ],
