@@ -2,9 +2,15 @@
 
 use std::fmt;
 
-use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+use annotate_snippets::{Annotation, AnnotationKind, Level, Renderer, Snippet};
 
 use crate::{SourceFile, Span};
+
+/// Two places further apart than this many bytes are shown as two snippets, since all between them would be read.
+const MAX_SNIPPET_GAP: usize = 4096;
+
+/// A file that holds no rules may have an error in every line.
+pub(crate) const MAX_SHOWN: usize = 200;
 
 /// A message about a place in a rule file.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -78,36 +84,44 @@ impl Diagnostic {
 
     /// The message with its file, line, source text and caret.
     pub fn render(&self, files: &[SourceFile]) -> String {
-        let snippet = |span: Span| {
-            let file = &files[span.file];
-            Snippet::source(&file.text).path(file.path.to_string_lossy())
-        };
         let level = match self.severity {
             Severity::Error => Level::ERROR,
             Severity::Warning => Level::WARNING,
             Severity::Note => Level::NOTE,
         };
-        let mut primary =
-            snippet(self.span).annotation(AnnotationKind::Primary.span(self.span.start..self.span.end));
-        let mut elsewhere = None;
-        if let Some((span, label)) = self.related.as_deref() {
-            let context = AnnotationKind::Context.span(span.start..span.end).label(label);
-            if span.file == self.span.file {
-                primary = primary.annotation(context);
-            } else {
-                elsewhere = Some(snippet(*span).annotation(context));
-            }
-        }
+        let is_close = |other: Span| {
+            other.file == self.span.file && other.start.abs_diff(self.span.start) <= MAX_SNIPPET_GAP
+        };
+        let primary = (self.span, None);
+        let snippets = match self.related.as_deref().map(|(span, label)| (*span, Some(label.as_str()))) {
+            None => vec![snippet(files, &[primary])],
+            Some(related) if is_close(related.0) => vec![snippet(files, &[primary, related])],
+            Some(related) => vec![snippet(files, &[primary]), snippet(files, &[related])],
+        };
         let help = self.help.iter().map(|help| Level::HELP.message(help));
-        let group = level.primary_title(&self.message).element(primary).elements(elsewhere).elements(help);
+        let group = level.primary_title(&self.message).elements(snippets).elements(help);
         Renderer::plain().render(&[group])
     }
 }
 
+/// The lines around some places in one file. The place without a label gets the caret.
+fn snippet<'a>(files: &'a [SourceFile], places: &[(Span, Option<&'a str>)]) -> Snippet<'a, Annotation<'a>> {
+    let first = places.iter().map(|(span, _)| *span).min().unwrap_or_default();
+    let end = places.iter().map(|(span, _)| span.end).max().unwrap_or_default();
+    let file = &files[first.file];
+    let shown = file.lines_around(first.start, end);
+    let annotations = places.iter().map(|&(span, label)| {
+        let kind = if label.is_some() { AnnotationKind::Context } else { AnnotationKind::Primary };
+        kind.span(span.start - shown.start..span.end - shown.start).label(label)
+    });
+    Snippet::source(&file.text[shown.clone()])
+        .line_start(file.line(Span { start: shown.start, ..first }))
+        .path(file.path.to_string_lossy())
+        .annotations(annotations)
+}
+
 impl fmt::Display for Errors {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        // Showing one takes a pass over its file, and a file that holds no rules may have an error in every line.
-        const MAX_SHOWN: usize = 200;
         let shown = self.diagnostics.iter().take(MAX_SHOWN);
         f.write_str(&shown.map(|error| error.render(&self.files)).collect::<Vec<_>>().join("\n\n"))?;
         match self.diagnostics.len().saturating_sub(MAX_SHOWN) {

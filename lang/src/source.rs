@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 use std::fmt::Display;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
@@ -42,6 +43,13 @@ impl SourceFile {
     /// The line that `span` starts on, from 1.
     pub fn line(&self, span: Span) -> usize {
         1 + self.line_ends.partition_point(|&end| end < span.start)
+    }
+
+    /// The bytes of the whole lines that hold the bytes from `start` to `end`, and of the line on either side.
+    pub(crate) fn lines_around(&self, start: usize, end: usize) -> Range<usize> {
+        let [first, last] = [start, end].map(|at| self.line_ends.partition_point(|&line_end| line_end < at));
+        let start = first.checked_sub(2).map_or(0, |line| self.line_ends[line] + 1);
+        start..self.line_ends.get(last + 1).map_or(self.text.len(), |line_end| line_end + 1)
     }
 
     pub(crate) fn folder(&self) -> &Path {

@@ -92,7 +92,10 @@ fn a_warning_fails_check_but_not_opt() {
 fn rules_are_listed_with_class_and_comment() {
     let desk =
         Desk::with(&[("t/t.rules", "import tfl;\n/// One.\n/// Two.\nfinite rule r: tfl.neg(x) => x;")]);
-    assert_eq!(desk.run("rules --rules t t.r", 0), "t.r [finite] t/t.rules:4\n    One.\n    Two.\n");
+    assert_eq!(
+        desk.run("rules --rules t t.r", 0),
+        "t.r [finite, by default only where values are known to be finite] t/t.rules:4\n    One.\n    Two.\n"
+    );
     assert_eq!(desk.run("rules --rules t --no-builtin-rules --precision exact", 0), "");
 }
 
@@ -222,4 +225,17 @@ fn swapping_and_regrouping_are_named_only_where_a_match_needs_them() {
         let named = output.lines().filter_map(|line| line.strip_prefix("t.")?.split(' ').next());
         assert_eq!(named.sorted().join(" "), expected, "{source}");
     }
+}
+
+#[test]
+fn check_finds_the_one_preempted_rule_among_thousands_with_its_root() {
+    let rule = |n: usize| format!("op my.f{n}(x): pure;\nrule r{n}: my.root(my.f{n}(x)) ==> x;\n");
+    let source = format!("op my.root(x): pure;\n{}", (0..2000).map(rule).collect::<String>());
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("many.rules");
+    std::fs::write(&path, source + "rule late: my.root(my.f7(my.f8(x))) => x;\n").unwrap();
+    let report = crate::command::fails(&["check", path.to_str().unwrap()], "");
+    assert!(report.contains(".r7` replaces all that it matches first"), "{report}");
+    assert!(report.contains("many.rules:4002:12") && report.contains("17 | rule r7:"), "{report}");
+    assert!(report.trim_end().ends_with("2001 rules, 1 warning"), "{report}");
 }

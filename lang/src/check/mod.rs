@@ -12,6 +12,8 @@ mod scope;
 mod sizes;
 mod target;
 
+use rustc_hash::FxHashSet;
+
 use crate::catalog::Catalog;
 use crate::program::Function;
 use crate::syntax::{self, ast};
@@ -48,7 +50,14 @@ fn check(layers: Vec<Vec<SourceFile>>, skipped: Option<(&Catalog, usize)>) -> Re
     }
 
     let program = Program { files, first_new_file, ..Program::default() };
-    let mut checker = Checker { program, errors, packages: Vec::new(), broken: Vec::new(), calls_end: true };
+    let mut checker = Checker {
+        program,
+        errors,
+        packages: Vec::new(),
+        broken_names: FxHashSet::default(),
+        calls_end: true,
+        reports_errors: skipped.is_none(),
+    };
     checker.layer(&parsed[0]);
     if let Some((catalog, functions)) = skipped {
         checker.program.catalog.clone_from(catalog);
@@ -73,10 +82,12 @@ struct Checker<'a> {
     program: Program,
     errors: Vec<Diagnostic>,
     packages: Vec<Package<'a>>,
-    /// Items with syntax errors. The names that they may have declared are not reported as unknown.
-    broken: Vec<Span>,
+    /// The names that items with syntax errors may have declared. They are not reported as unknown.
+    broken_names: FxHashSet<String>,
     /// No function recurses, or expands beyond the limits.
     calls_end: bool,
+    /// If not, it only matters whether there are any.
+    reports_errors: bool,
 }
 
 impl<'a> Checker<'a> {
@@ -86,7 +97,7 @@ impl<'a> Checker<'a> {
         let mut ops = Vec::new();
         for &(package, item) in &items {
             match item {
-                ast::Item::Broken(span) => self.broken.push(*span),
+                ast::Item::Broken(span) => self.note_broken(*span),
                 ast::Item::Op(op) => ops.push((package, self.declare_op(package, op), op)),
                 ast::Item::Template(template) => self.declare_template(package, template),
                 _ => {}

@@ -1,10 +1,12 @@
 //! Packages, imports and the names that they hold. A package is the files of one folder.
 
 use rustc_hash::FxHashMap;
+use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 
 use super::Checker;
 use crate::catalog::{FunctionId, OpId};
+use crate::diagnostic::MAX_SHOWN;
 use crate::syntax::ast::{self, Item, Name};
 use crate::{Diagnostic, Span};
 
@@ -62,7 +64,12 @@ impl<'a> Checker<'a> {
                     }
                     _ => continue,
                 };
-                self.packages[homes[place]].imports.extend(imported);
+                let imports = &mut self.packages[homes[place]].imports;
+                for package in imported {
+                    if !imports.contains(&package) {
+                        imports.push(package);
+                    }
+                }
             }
         }
         self.refuse_import_cycles(&file_imports);
@@ -98,8 +105,13 @@ impl<'a> Checker<'a> {
         // Peel off files that import nothing that is left; from any other, imports lead into a cycle.
         let mut left = vec![true; imports.len()];
         let next = |file: usize, left: &[bool]| imports[file].iter().find(|(other, _)| left[*other]).copied();
-        while let Some(file) = (0..imports.len()).find(|&file| left[file] && next(file, &left).is_none()) {
-            left[file] = false;
+        let mut has_peeled = true;
+        while std::mem::take(&mut has_peeled) {
+            for file in 0..imports.len() {
+                if left[file] && next(file, &left).is_none() {
+                    (left[file], has_peeled) = (false, true);
+                }
+            }
         }
         let start = left.iter().position(|&is_left| is_left).and_then(|file| next(file, &left));
         let mut trail = std::iter::successors(start, |(file, _)| next(*file, &left)).skip(imports.len());
@@ -133,17 +145,23 @@ impl<'a> Checker<'a> {
         self.visible(package).find_map(|package| package.names.get(name)).map(|(definition, _)| definition)
     }
 
+    /// Notes the names that an item with a syntax error may have declared.
+    pub(super) fn note_broken(&mut self, item: Span) {
+        let text = &self.program.files[item.file].text[item.start..item.end];
+        let code = text.lines().filter(|line| !line.trim_start().starts_with("//"));
+        self.broken_names.extend(code.flat_map(|line| line.split([' ', '('])).take(3).map(String::from));
+    }
+
     pub(super) fn unknown(&mut self, package: PackageId, name: &Name, what: &str, variables: &[&str]) {
-        let may_declare = |span: &Span| {
-            let text = &self.program.files[span.file].text[span.start..span.end];
-            let code = text.lines().filter(|line| !line.trim_start().starts_with("//"));
-            code.flat_map(|line| line.split([' ', '('])).take(3).any(|word| word == name.text)
-        };
-        if self.broken.iter().any(may_declare) {
+        if self.broken_names.contains(&name.text) {
             return;
         }
         let what = if name.text.contains('.') { "op" } else { what };
         let error = Diagnostic::error(name.span, format!("unknown {what} `{}`", name.text));
+        // Advice takes a pass over all names, and only the first errors are shown. Some of those are repeats.
+        if !self.reports_errors || self.errors.len() > 2 * MAX_SHOWN {
+            return self.errors.push(error);
+        }
         let holds = |other: &&Package| other.names.contains_key(name.text.as_str());
         let error = match self.packages.iter().rev().find(holds).and_then(Package::name) {
             Some(folder) => {
@@ -178,17 +196,22 @@ impl<'a> Checker<'a> {
             Item::Family(name, members) => Some((package, name, members)),
             _ => None,
         };
-        let mut pending: Vec<_> = items.iter().filter_map(family).collect();
+        let mut pending: VecDeque<_> = items.iter().filter_map(family).collect();
+        let mut homes: FxHashMap<&str, Vec<PackageId>> = FxHashMap::default();
+        pending.iter().for_each(|(package, name, _)| homes.entry(&name.text).or_default().push(*package));
         while !pending.is_empty() {
             let waits = |package: PackageId, member: &Name| {
                 let sees =
                     |other: &PackageId| *other == package || self.packages[package].imports.contains(other);
-                pending.iter().any(|(other, name, _)| name.text == member.text && sees(other))
+                homes.get(member.text.as_str()).is_some_and(|homes| homes.iter().any(sees))
             };
             let ready = pending
                 .iter()
                 .position(|(package, _, members)| !members.iter().any(|member| waits(*package, member)));
-            let (package, name, members) = pending.remove(ready.unwrap_or(0));
+            // Those that wait go to the back, so that they are not asked again at once.
+            pending.rotate_left(ready.unwrap_or(0));
+            let Some((package, name, members)) = pending.pop_front() else { break };
+            homes.entry(&name.text).or_default().retain(|&home| home != package);
             let mut ops = Vec::new();
             if ready.is_none() {
                 self.error(

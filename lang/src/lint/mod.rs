@@ -3,6 +3,7 @@
 mod duplicates;
 mod growth;
 mod never;
+mod preempted;
 mod spelling;
 
 use std::collections::{BTreeMap, HashMap};
@@ -20,8 +21,10 @@ pub fn lint(program: &Program) -> Vec<Diagnostic> {
         bodies(program).flat_map(Body::expressions).flat_map(Expr::descendants).filter_map(power_by_xor),
     );
     warnings.extend(duplicates::find(program));
+    let normalizers = preempted::Normalizers::of(program);
     for direction in directions(program).filter(Direction::is_new) {
-        warnings.extend(never::reason(&direction).or_else(|| growth::endless(&direction)));
+        let never_fires = never::reason(&direction).or_else(|| normalizers.preemption(&direction));
+        warnings.extend(never_fires.or_else(|| growth::endless(&direction)));
     }
     warnings.sort_by_key(|warning| warning.span);
     warnings.dedup();

@@ -3,15 +3,15 @@
 use std::collections::HashMap;
 
 use super::spelling::Speller;
-use super::{Direction, directions, integer};
-use crate::catalog::{AttributeKind, Dialect, Literal, Op, OpId, Precision, RuleKind};
+use super::{Direction, integer};
+use crate::catalog::{AttributeKind, Dialect, Literal, Op, OpId, RuleKind};
 use crate::program::{Expr, ExprKind, MoreOperands, OpPattern, Operator, Pattern, PatternKind, Step};
 use crate::{Diagnostic, Program, Type};
 
 const NEVER: &str = "can never fire";
 
 pub(super) fn reason(direction: &Direction) -> Option<Diagnostic> {
-    let checks = [false_guards, unknown_case, changes_nothing, homeless_constant, forbidden_class, preempted];
+    let checks = [false_guards, unknown_case, changes_nothing, homeless_constant, forbidden_class];
     checks.into_iter().find_map(|check| check(direction))
 }
 
@@ -144,62 +144,6 @@ fn forbidden_class(direction: &Direction) -> Option<Diagnostic> {
     let warning = direction
         .warning(pattern.span, &format!("{NEVER} without `--precision`: `{name}` allows no rounding"));
     Some(warning.help(format!("allow it with `dialect {name}: precision \"{}\";`", direction.rule.precision)))
-}
-
-/// The first `==>` rule that matches an op hides it from the rest.
-fn preempted(direction: &Direction) -> Option<Diagnostic> {
-    let Direction { rule, rewrite, .. } = direction;
-    let comes_first = |other: &Direction| match rule.kind {
-        RuleKind::Normalizing => other.place < direction.place,
-        kind => kind == RuleKind::Choice,
-    };
-    let always_fires = |other: &Direction| {
-        let body = &other.rewrite.body;
-        other.rule.kind == RuleKind::Normalizing
-            && other.rule.precision == Precision::Exact
-            && other.rule.outlining == rule.outlining
-            && body.steps.is_empty()
-            && body.value.descendants().all(|part| cannot_fail(direction.program, part))
-    };
-    let mut others = directions(direction.program).filter(comes_first);
-    let other =
-        others.find(|other| covers(&other.rewrite.pattern, &rewrite.pattern) && always_fires(other))?;
-    let predicate = format!("{NEVER}: `{}` replaces all that it matches first", other.rule.name);
-    let warning = direction.warning(rewrite.pattern.span, &predicate);
-    Some(warning.related(other.rewrite.pattern.span, "matched here").help("state it about the normal form"))
-}
-
-fn cannot_fail(program: &Program, expr: &Expr) -> bool {
-    match &expr.kind {
-        ExprKind::Op(op) => declaration(program, *op).requires.is_none(),
-        ExprKind::Variable(_) => !matches!(expr.ty, Type::Op(_)),
-        ExprKind::Build(_) | ExprKind::List(_) | ExprKind::Literal(_) => true,
-        _ => false,
-    }
-}
-
-/// Whether `general` is certain to match whatever `special` does.
-fn covers(general: &Pattern, special: &Pattern) -> bool {
-    match (&general.kind, special.op()) {
-        (PatternKind::Any, _) => true,
-        (PatternKind::Bind(_, inner), _) => covers(inner, special),
-        (PatternKind::Constant, _) => special.needs_constant(),
-        (PatternKind::Op(general), Some(special)) => {
-            let is_plain =
-                |op: &OpPattern| op.more.is_none() && op.attributes.is_empty() && op.rest.is_none();
-            special.ops.iter().all(|op| general.ops.contains(op))
-                && !matches!(general.choice.kind, PatternKind::Equal(_))
-                && (is_plain(general)
-                    && is_plain(special)
-                    && general.operands.len() == special.operands.len())
-                && general
-                    .operands
-                    .iter()
-                    .zip(&special.operands)
-                    .all(|(general, special)| covers(general, special))
-        }
-        _ => false,
-    }
 }
 
 /// The outermost first.
