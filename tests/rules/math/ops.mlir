@@ -72,3 +72,22 @@ func.func @integer_powers() -> (i32, i32, i32, i32) {
   %9 = math.ipowi %8, %4 : i32
   return %2, %5, %7, %9 : i32, i32, i32, i32
 }
+
+// -----
+// A power is multiplied out at run time, so it folds only where no order of the products would give other bits.
+func.func @rounded_powers() -> (f32, f32, f32, f32, f32, f32) {
+  %near_one = arith.constant 1.01 : f32
+  %three = arith.constant 3.0 : f32
+  %half = arith.constant 0.5 : f32
+  %hundred = arith.constant 100 : i32
+  %ten = arith.constant 10 : i32
+  %two = arith.constant 2 : i32
+  %minus_three = arith.constant -3 : i32
+  %0 = math.fpowi %near_one, %hundred : f32, i32
+  %1 = math.fpowi %three, %hundred : f32, i32
+  %2 = math.fpowi %three, %minus_three : f32, i32
+  %3 = math.fpowi %three, %ten : f32, i32
+  %4 = math.fpowi %half, %minus_three : f32, i32
+  %5 = math.fpowi %near_one, %two : f32, i32
+  return %0, %1, %2, %3, %4, %5 : f32, f32, f32, f32, f32, f32
+}
