@@ -6,10 +6,12 @@ use crate::ir::{Attribute, Function, Module, Op, OpId};
 
 const TF_NOINLINE: &str = "tf._noinline";
 
+/// TensorFlow puts `tf.` before the name on a function, and not on a call.
+const MARKS: [&str; 3] = ["no_inline", "_noinline", TF_NOINLINE];
+
 /// Whether a function, or one call, asks not to be inlined.
 pub fn is_marked(op: &Op) -> bool {
-    op.attribute("no_inline").is_some()
-        || op.attribute(TF_NOINLINE).and_then(Attribute::as_bool) == Some(true)
+    MARKS.iter().filter_map(|mark| op.attribute(mark)).any(|value| value.as_bool() != Some(false))
 }
 
 pub fn mark(module: &mut Module, function: Function) {

@@ -116,3 +116,64 @@ fn helpers_move_weights_but_never_copy_them() {
     };
     assert_eq!([with_calls(1), with_calls(2)], [[1, 0], [1, 2]]);
 }
+
+/// How many calls each of the two inliners leaves, with these attributes on a call and on the parts of its callee.
+fn calls_left([call, argument, result, function, exit]: [&str; 5]) -> [usize; 2] {
+    let source = format!(
+        r#"func.func @main(%x: i32) -> i32 {{ %y = call @f(%x) {{{call}}} : (i32) -> i32  return %y : i32 }}
+           func.func private @f(%x: i32 {{{argument}}}) -> (i32 {{{result}}}) attributes {{{function}}} {{
+             "func.return"(%x) {{{exit}}} : (i32) -> ()
+           }}"#
+    );
+    [Pass::Inline, Pass::InlineHelpers].map(|pass| count(&after(&pass, &source), "func.call"))
+}
+
+#[test]
+fn every_mark_against_inlining_counts_on_a_call_and_on_a_function() {
+    for mark in ["no_inline", "_noinline = true", "tf._noinline = true"] {
+        assert_eq!(calls_left([mark, "", "", "", ""]), [1, 1], "{mark}");
+        assert_eq!(calls_left(["", "", "", mark, ""]), [1, 1], "{mark}");
+    }
+    assert_eq!(calls_left(["_noinline = false", "", "", "tf._noinline = false", ""])[0], 0);
+}
+
+// An empty sharding is a serialized one whose fields all hold their defaults.
+const PINNED: [&str; 3] = [
+    r#"mhlo.sharding = "{maximal device=1}""#,
+    r#"mhlo.sharding = """#,
+    r#"mhlo.frontend_attributes = {_xla_compute_type = "host"}"#,
+];
+
+#[test]
+fn inlining_drops_no_sharding() {
+    assert_eq!(calls_left([""; 5]), [0, 0]);
+    for attribute in PINNED {
+        for place in 0..5 {
+            let attributes = std::array::from_fn(|other| if other == place { attribute } else { "" });
+            assert_eq!(calls_left(attributes), [1, 1], "{attributes:?}");
+        }
+        assert_eq!(calls_left([&format!("res_attrs = [{{{attribute}}}]"), "", "", "", ""]), [1, 1]);
+    }
+}
+
+#[test]
+fn taking_a_branch_drops_no_sharding() {
+    let branches_left = |name: &str, choice: &str, attribute: &str| {
+        let ty = choice.split_once(" : ").unwrap().1;
+        let source = format!(
+            r#"func.func @main(%x: tensor<f32>, %y: tensor<f32>) -> tensor<f32> {{
+              %choice = stablehlo.constant {choice}
+              %0 = "{name}"(%choice) ({{ stablehlo.return %x : tensor<f32> }}, {{ stablehlo.return %y : tensor<f32> }})
+                {{{attribute}}} : ({ty}) -> tensor<f32>
+              return %0 : tensor<f32>
+            }}"#
+        );
+        count(&after(&Pass::Rewrite, &source), name)
+    };
+    for (name, choice) in
+        [("stablehlo.case", "dense<1> : tensor<i32>"), ("stablehlo.if", "dense<true> : tensor<i1>")]
+    {
+        assert_eq!(branches_left(name, choice, ""), 0);
+        assert_eq!(PINNED.map(|attribute| branches_left(name, choice, attribute)), [1; 3]);
+    }
+}

@@ -83,6 +83,26 @@ pub fn types_convert(module: &Module, call: OpId, callee: Function) -> bool {
         && all_convert(&result_types(module, call), callee.result_types(module))
 }
 
+/// Whether `op`, a call, a function or a return, has an attribute that must not be dropped, such as a sharding.
+/// Those of its arguments and results count.
+pub fn is_pinned(op: &Op) -> bool {
+    let pins = |attributes: &Dictionary| {
+        attributes.entries().iter().any(|(name, _)| crate::builtin_catalog().pins(name))
+    };
+    let of_parameters = |key| match op.attribute(key) {
+        Some(Attribute::Array(all)) => {
+            all.iter().any(|one| matches!(one, Attribute::Dictionary(own) if pins(own)))
+        }
+        _ => false,
+    };
+    pins(&op.attributes) || of_parameters("arg_attrs") || of_parameters("res_attrs")
+}
+
+/// Whether inlining `function` would drop such an attribute, which has no op to go to.
+pub fn has_pinned_boundary(module: &Module, function: Function) -> bool {
+    function.returns(module).into_iter().chain([function.op()]).any(|op| is_pinned(&module[op]))
+}
+
 /// Whether `function` is straight-line code whose boundary says nothing, such as a sharding, that would be lost.
 pub fn is_helper(module: &Module, function: Function) -> bool {
     let mut parameters = function.arguments(module).into_iter().chain(function.results(module));

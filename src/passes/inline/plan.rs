@@ -97,11 +97,14 @@ fn growth_budget(whole: Size, policy: Policy) -> Size {
 fn eligible_calls(module: &Module, node: &Node, policy: Policy) -> Vec<(NodeIndex, OpId)> {
     let function = node.function;
     let is_wanted = policy == Policy::Everything || legality::is_helper(module, function);
-    if !is_wanted || node.is_decomposition || noinline::is_marked(&module[function.op()]) {
+    let must_stay =
+        noinline::is_marked(&module[function.op()]) || legality::has_pinned_boundary(module, function);
+    if !is_wanted || node.is_decomposition || must_stay {
         return vec![];
     }
     let is_eligible = |&(_, call): &(NodeIndex, OpId)| {
         !noinline::is_marked(&module[call])
+            && !legality::is_pinned(&module[call])
             && legality::place_of(module, call).is_some_and(|place| place >= node.needs)
             && depth_of(module, call) + node.height(module) < MAX_NESTING / 2
             && legality::types_convert(module, call, function)

@@ -40,5 +40,8 @@ fn taken_branch<'m>(module: &'m Module, op: OpId, library: &Library) -> Option<(
     let (&exit, body) = module[block].ops().split_last()?;
     let returned = module[exit].operands.iter().map(|&value| module.ty(value));
     let fits = returned.eq(op.results().map(|result| module.ty(result)));
-    (fits && module[block].arguments.is_empty() && module[exit].results().len() == 0).then_some((exit, body))
+    let is_plain = module[block].arguments.is_empty() && module[exit].results().len() == 0;
+    // Both ops go, and a sharding or the like would go with them.
+    let is_pinned = library.is_pinned(&op.attributes) || library.is_pinned(&module[exit].attributes);
+    (fits && is_plain && !is_pinned).then_some((exit, body))
 }
