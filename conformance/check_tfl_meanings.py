@@ -43,6 +43,9 @@ DEMANDS = {
     "depthwise_conv_2d": "element(y) == f32 && is_constant(xs[2]) && rank(xs[2]) == 1",
     "range": "all([type_of(x) == tensor_type([], element(y)) for x in xs]) && element(y) in [i32, f32]",
     "topk_v2": "type_of(xs[1]) == tensor_type([], i32) && size(y) > 0 && element(y) in [i32, f32]",
+    "mirror_pad": "element(xs[1]) == i32 && element(y) in [i32, f32] && size(y) > size(xs[0])",
+    "resize_bilinear": "type_of(xs[1]) == tensor_type([2], i32) && size(y) > 1",
+    "resize_nearest_neighbor": "type_of(xs[1]) == tensor_type([2], i32) && size(y) > 1",
     "rank": "type_of(y) == tensor_type([], i32)",
 }
 

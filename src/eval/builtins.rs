@@ -83,6 +83,7 @@ builtins! {
     is_splat(x) = x.tensor().is_some_and(|tensor| tensor.splat().is_some());
     constant(x) = x.tensor()?.clone();
     ints(x) = lists::ints(x.tensor()?)?;
+    bools(x) = lists::bools(x)?;
     float(x) = conversion::float(x)?;
     vector(items, element) = lists::vector(visit(items)?, element.ty()?)?;
     full(x, ty) = conversion::full(x, ty.ty()?)?;
