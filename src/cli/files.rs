@@ -2,12 +2,14 @@
 
 use std::io::{self, IsTerminal};
 use std::mem::ManuallyDrop;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use isomer_lang::catalog::Catalog;
 
 use super::input::{Input, Part, SPLIT_MARKER};
+use super::overlap::{self, UsedFile};
 use super::{Failure, expectations, output};
+use crate::Library;
 use crate::ir::{Error, Module};
 use crate::text::{self, PrintOptions};
 use crate::tflite;
@@ -54,6 +56,17 @@ impl Files {
         change: impl FnMut(&mut Module, bool) -> Result<(), Error>,
     ) -> Result<(), Failure> {
         self.convert(io::stdout().is_terminal(), catalog, change)
+    }
+
+    /// Fails if the output would overwrite a rule file. It may be the input.
+    pub fn check_output(&self, library: &Library) -> Result<(), Failure> {
+        overlap::refuse("-o", &self.output, [], library)
+    }
+
+    /// Fails if `path`, which `flag` asks to write, would overwrite the input, the output or a rule file.
+    pub fn check_other_output(&self, flag: &str, path: &Path, library: &Library) -> Result<(), Failure> {
+        let used = [UsedFile::input(&self.input), UsedFile::output(&self.output)];
+        overlap::refuse(flag, path, used.into_iter().flatten(), library)
     }
 
     pub fn writes_to_stdout(&self) -> bool {

@@ -10,6 +10,7 @@ mod foreign;
 mod input;
 mod opt;
 mod output;
+mod overlap;
 mod pipeline;
 mod print;
 mod progress;

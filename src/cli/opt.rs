@@ -29,7 +29,7 @@ pub struct Opt {
     /// Write counts, costs and times as JSON.
     #[arg(long, value_name = "FILE", help_heading = None)]
     stats: Option<PathBuf>,
-    /// Run each public function before and after on random inputs, and write nothing if results differ beyond rounding.
+    /// Run each public function before and after on random inputs, and write nothing if one cannot be run or differs beyond rounding.
     #[arg(long, help_heading = None)]
     validate: bool,
     #[command(flatten)]
@@ -42,6 +42,10 @@ impl Opt {
     pub fn run(self, library: Library) -> Result<(), Failure> {
         let start = Instant::now();
         let optimizer = self.rules.optimizer(library)?;
+        self.files.check_output(&optimizer.library)?;
+        if let Some(path) = &self.stats {
+            self.files.check_other_output("--stats", path, &optimizer.library)?;
+        }
         let (mut reports, mut in_passes) = (Vec::new(), Duration::ZERO);
         let progress = Progress::start("reading");
         self.files.process(optimizer.library.catalog(), |module, writes_tflite| {
@@ -55,8 +59,7 @@ impl Opt {
             if self.validate || self.files.writes_to_stdout() {
                 progress.clear();
             }
-            original
-                .map_or(Ok(()), |original| super::validate::validate(&optimizer.library, &original, module))
+            original.map_or(Ok(()), |original| super::validate::validate(&optimizer.library, &original, module))
         })?;
         drop(progress);
 

@@ -72,7 +72,7 @@ pub fn is_stdout(path: &Path) -> bool {
 }
 
 /// The regular file, existing or not, that `path` leads to. `None` for a device, a pipe or an open descriptor.
-fn replaceable_file(path: &Path) -> io::Result<Option<PathBuf>> {
+pub fn replaceable_file(path: &Path) -> io::Result<Option<PathBuf>> {
     match fs::metadata(path) {
         Ok(metadata) if !metadata.is_file() => return Ok(None),
         Err(error) if error.kind() != ErrorKind::NotFound => return Err(error),

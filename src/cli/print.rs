@@ -26,6 +26,8 @@ pub struct Print {
 
 impl Print {
     pub fn run(self, library: Library) -> Result<(), Failure> {
-        self.files.print(with_files(library, &self.rules)?.catalog())
+        let library = with_files(library, &self.rules)?;
+        self.files.check_output(&library)?;
+        self.files.print(library.catalog())
     }
 }

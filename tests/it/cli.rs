@@ -220,3 +220,57 @@ fn loaded_declarations_bring_their_custom_forms() {
         assert_eq!(output, "module {\n  toy.beep twice\n}\n");
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn no_output_overwrites_another_file_of_the_run() {
+    const RULES: &str = "import \"../more.rules\";";
+    let folder = tempfile::tempdir().unwrap();
+    let at = |name: &str| folder.path().join(name);
+    fs::create_dir(at("mine")).unwrap();
+    let files = [("in.mlir", SOURCE), ("mine/a.rules", RULES), ("more.rules", "// None yet.")];
+    files.iter().for_each(|(name, text)| fs::write(at(name), text).unwrap());
+    fs::hard_link(at("in.mlir"), at("hard")).unwrap();
+    for (link, target) in [("soft", "in.mlir"), ("dangling", "new.mlir"), ("here", ".")] {
+        std::os::unix::fs::symlink(target, at(link)).unwrap();
+    }
+    let isomer = |line: &str| {
+        let mut command = command(&line.split(' ').collect::<Vec<_>>());
+        command.current_dir(&folder);
+        command
+    };
+    for (line, victim) in [
+        ("opt in.mlir --stats in.mlir", "the input"),
+        ("opt in.mlir --stats mine/../in.mlir", "the input"),
+        ("opt in.mlir --stats hard", "the input"),
+        ("opt soft --stats in.mlir", "the input"),
+        ("opt in.mlir -o new.mlir --stats ./new.mlir", "the output"),
+        ("opt in.mlir -o new.mlir --stats dangling", "the output"),
+        ("opt in.mlir -o here/new.mlir --stats new.mlir", "the output"),
+        ("opt in.mlir --rules mine --stats mine/a.rules", "a rule file"),
+        ("opt in.mlir --rules mine -o more.rules", "a rule file"),
+        ("print in.mlir --rules mine -o here/mine/a.rules", "a rule file"),
+        ("explain in.mlir --egraph soft", "the input"),
+        ("explain in.mlir --rules mine --egraph more.rules", "a rule file"),
+    ] {
+        let output = run(&mut isomer(line), "");
+        let message = String::from_utf8(output.stderr).unwrap();
+        assert!(
+            output.status.code() == Some(1) && message.contains(&format!("would overwrite {victim}")),
+            "{line}: {message}"
+        );
+    }
+    let redirected = isomer("opt --stats in.mlir").stdin(fs::File::open(at("in.mlir")).unwrap()).output();
+    assert_eq!(redirected.unwrap().status.code(), Some(1));
+    files.iter().for_each(|(name, text)| assert_eq!(&fs::read_to_string(at(name)).unwrap(), text));
+    assert!(!at("new.mlir").exists());
+
+    for line in [
+        "opt in.mlir -o /dev/null --stats /dev/null",
+        "print in.mlir -o in.mlir",
+        "opt in.mlir -o soft --stats new.json",
+    ] {
+        assert!(run(&mut isomer(line), "").status.success(), "{line}");
+    }
+    assert_eq!(fs::read_to_string(at("in.mlir")).unwrap(), INLINED);
+}

@@ -2,13 +2,14 @@
 
 mod picture;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
 use itertools::Itertools;
 
 use super::failure::name_of;
 use super::input::Input;
+use super::overlap::{self, UsedFile};
 use super::pipeline::Pipeline;
 use super::rule_options::RuleOptions;
 use super::{Failure, count, output};
@@ -53,6 +54,10 @@ pub struct Explain {
 impl Explain {
     pub fn run(self, library: Library) -> Result<(), Failure> {
         let mut optimizer = self.rules.optimizer(library)?;
+        if let Some(path) = &self.egraph {
+            let used = [UsedFile::input(&self.input), UsedFile::output(Path::new("-"))];
+            overlap::refuse("--egraph", path, used.into_iter().flatten(), &optimizer.library)?;
+        }
         if !self.why_not.is_empty() && optimizer.library.program().is_none() {
             optimizer.library = optimizer.library.with_files(vec![])?;
         }
