@@ -59,7 +59,7 @@ impl Opt {
             if self.validate || self.files.writes_to_stdout() {
                 progress.clear();
             }
-            original.map_or(Ok(()), |original| super::validate::validate(&optimizer.library, &original, module))
+            original.map_or(Ok(()), |original| super::validate::validate(&optimizer, &original, module))
         })?;
         drop(progress);
 

@@ -2,14 +2,21 @@
 
 use std::io::{Write, stderr};
 
-use crate::Library;
+use crate::Optimizer;
 use crate::ir::{Error, Location, Module};
 use crate::verify::{self, Agreement};
 
-/// Reports on each function, and fails if one has changed.
-pub fn validate(library: &Library, before: &Module, after: &Module) -> Result<(), Error> {
-    for validation in verify::validate(library, before, after) {
-        if matches!(validation.agreement, Agreement::Different(_)) {
+/// Reports on each function, and fails unless all could be run and are unchanged.
+pub fn validate(optimizer: &Optimizer, before: &Module, after: &Module) -> Result<(), Error> {
+    let validations = verify::validate(optimizer, before, after);
+    if validations.is_empty() {
+        return Err(Error::new(
+            &Location::Unknown,
+            "nothing can be validated: no public function has a body",
+        ));
+    }
+    for validation in validations {
+        if !matches!(validation.agreement, Agreement::Close { .. }) {
             return Err(Error::new(&Location::Unknown, validation.to_string()));
         }
         let _ = writeln!(stderr(), "{validation}");
