@@ -22,6 +22,7 @@ ARROW = re.compile(r"==>|<=>|=>")
 NUMBER = re.compile(r"(?<![\w.])\d+(\.\d+)?(?!\w|\.\d)")
 OP = re.compile(r"\b[a-z]+\.\w+(?=\()")
 DECLARATION = re.compile(r"^op ([a-z]+\.\w+)(\([^)]*\)(?: \{[^}]*\})?)", re.MULTILINE)
+STRICTER = {"equal": "", "stable": "equal ", "finite": "equal ", "rounding": "stable "}
 
 
 @dataclass
@@ -63,8 +64,8 @@ def mutants(rng: random.Random) -> Iterator[Mutant]:
                     name for name, kind in kinds.items() if kind == kinds.get(op[0]) and name != op[0]
                 ]:
                     changes.append(("op", *op.span(), rng.choice(alike)))
-            if loose := re.search(r"\b(finite|rounding) ", rule[0][: rule.end(1) - rule.start()]):
-                changes.append(("class", *loose.span(), "finite " if loose[1] == "rounding" else ""))
+            if loose := re.search(rf"\b({'|'.join(STRICTER)}) ", rule[0][: rule.end(1) - rule.start()]):
+                changes.append(("class", *loose.span(), STRICTER[loose[1]]))
             for kind, start, end, instead in changes:
                 yield Mutant(kind, file, rule[2], rule.start() + start, rule.start() + end, instead)
 

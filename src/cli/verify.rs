@@ -4,16 +4,19 @@ use std::io::{Write, stdout};
 use std::path::PathBuf;
 use std::sync::Mutex;
 
+use isomer_lang::catalog::{Precision, Rule};
 use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::Failure;
+use super::progress::Progress;
 use crate::Library;
+use crate::ir::Name;
 use crate::verify::{Options, Verdict, Verifier, has_solver};
 
 const EXAMPLES: &str = "\
 Each rule is tested on generated programs. Elementwise rules are proved too, if z3 is on the PATH.
-The run fails if a rule is false, or if no program was found that it applies to.
+The run fails if a rule is false, if no program was found that it applies to, or if z3 breaks down.
 
 Examples:
   isomer verify my_rules/
@@ -75,32 +78,67 @@ impl Verify {
             return Err(Failure::new("there are no rules to verify"));
         }
 
-        // Verdicts are printed in the order of the rules, each as soon as those before it are.
-        let verdicts = Mutex::new((0, vec![None; rules.len()]));
+        let report =
+            Mutex::new(Report::new(rules.iter().map(|&rule| &library.catalog().rules[rule]).collect()));
         rules.iter().enumerate().par_bridge().for_each(|(place, &rule)| {
             let verdict = verifier.verify(rule);
-            let (printed, verdicts) = &mut *verdicts.lock().expect("printing does not panic");
-            verdicts[place] = Some(verdict);
-            while let Some(Some(verdict)) = verdicts.get(*printed) {
-                // The exit status tells the outcome even if nobody reads on.
-                let _ = writeln!(stdout(), "{}", line(&library.catalog().rules[rules[*printed]], verdict));
-                *printed += 1;
-            }
+            report.lock().expect("printing does not panic").add(place, verdict);
         });
-        let verdicts =
-            verdicts.into_inner().expect("printing does not panic").1.into_iter().flatten().collect_vec();
-        summarize(&verdicts, lacks_solver)
+        summarize(&report.into_inner().expect("printing does not panic").printed, lacks_solver)
     }
 }
 
-fn line(rule: &isomer_lang::catalog::Rule, verdict: &Verdict) -> String {
+/// Prints verdicts in the order of the rules, each as soon as those before it are.
+struct Report<'a> {
+    rules: Vec<&'a Rule>,
+    waiting: Vec<Option<Verdict>>,
+    printed: Vec<(&'a Rule, Verdict)>,
+    progress: Option<Progress>,
+}
+
+impl<'a> Report<'a> {
+    fn new(rules: Vec<&'a Rule>) -> Self {
+        let mut report =
+            Self { waiting: vec![None; rules.len()], rules, printed: Vec::new(), progress: None };
+        report.show_next();
+        report
+    }
+
+    fn add(&mut self, place: usize, verdict: Verdict) {
+        self.waiting[place] = Some(verdict);
+        while let Some(verdict) = self.waiting.get_mut(self.printed.len()).and_then(Option::take) {
+            let rule = self.rules[self.printed.len()];
+            self.progress = None;
+            // The exit status tells the outcome even if nobody reads on.
+            let _ = writeln!(stdout(), "{}", line(rule, &verdict));
+            self.printed.push((rule, verdict));
+        }
+        if self.progress.is_none() {
+            self.show_next();
+        }
+    }
+
+    fn show_next(&mut self) {
+        let (done, all) = (self.printed.len(), self.rules.len());
+        self.progress = self.rules.get(done).map(|rule| {
+            Progress::start(Name::from(format!("verifying {}, {} of {all}", rule.name, done + 1)).as_str())
+        });
+    }
+}
+
+fn line(rule: &Rule, verdict: &Verdict) -> String {
     let (name, place) = (&rule.name, format!("{}:{}", rule.file, rule.line));
     match verdict {
-        Verdict::Holds { instances, proved, untried, examples } => {
-            let proof = if proved.is_empty() {
-                String::new()
-            } else {
-                format!("proved for {}; ", proved.iter().join(", "))
+        Verdict::Holds { instances, proved, proved_over_reals, untried, examples } => {
+            let for_types = (!proved.is_empty()).then(|| format!("for {}", proved.iter().join(", ")));
+            let scope =
+                for_types.into_iter().chain(proved_over_reals.then(|| "over the reals".into())).join(" and ");
+            let proof = match rule.precision {
+                _ if scope.is_empty() => scope,
+                Precision::Stable if *proved_over_reals => {
+                    format!("proved {scope}; rounding error and special values only ")
+                }
+                _ => format!("proved {scope}; "),
             };
             let gap = if untried.is_empty() {
                 String::new()
@@ -114,21 +152,35 @@ fn line(rule: &isomer_lang::catalog::Rule, verdict: &Verdict) -> String {
         Verdict::Refuted { counterexample } => {
             format!("{name}: FALSE as {} ({place})\n{counterexample}", rule.precision)
         }
+        Verdict::WrongRange { op, counterexample } => {
+            format!("{name}: FALSE `range` clause of `{op}`\n{counterexample}")
+        }
+        Verdict::SolverFailed { message } => format!("{name}: SOLVER FAILED ({place}): {message}"),
     }
 }
 
-fn summarize(verdicts: &[Verdict], lacks_solver: bool) -> Result<(), Failure> {
-    let count = |test: fn(&&Verdict) -> bool| verdicts.iter().filter(test).count();
-    let proved = count(|verdict| matches!(verdict, Verdict::Holds { proved, .. } if !proved.is_empty()));
-    let refuted = count(|verdict| matches!(verdict, Verdict::Refuted { .. }));
+/// A proof for integers or over the reals leaves out what a `stable` rule promises for floats.
+fn is_proved(rule: &Rule, verdict: &Verdict) -> bool {
+    let Verdict::Holds { proved, proved_over_reals, .. } = verdict else { return false };
+    rule.precision != Precision::Stable && (*proved_over_reals || !proved.is_empty())
+}
+
+fn summarize(verdicts: &[(&Rule, Verdict)], lacks_solver: bool) -> Result<(), Failure> {
+    let count = |test: fn(&Verdict) -> bool| verdicts.iter().filter(|(_, verdict)| test(verdict)).count();
+    let proved = verdicts.iter().filter(|(rule, verdict)| is_proved(rule, verdict)).count();
+    let tested = count(|verdict| matches!(verdict, Verdict::Holds { .. })) - proved;
+    let refuted = count(|verdict| matches!(verdict, Verdict::Refuted { .. } | Verdict::WrongRange { .. }));
     let unexercised = count(|verdict| matches!(verdict, Verdict::NotExercised { .. }));
-    let tested = verdicts.len() - proved - refuted - unexercised;
+    let broken = match count(|verdict| matches!(verdict, Verdict::SolverFailed { .. })) {
+        0 => String::new(),
+        broken => format!(", {broken} on which z3 failed"),
+    };
     let note = if lacks_solver { " (z3 is not on the PATH)" } else { "" };
     let _ = writeln!(
         stdout(),
-        "{proved} proved{note}, {tested} tested, {unexercised} not exercised, {refuted} false"
+        "{proved} proved{note}, {tested} tested, {unexercised} not exercised, {refuted} false{broken}"
     );
-    match refuted + unexercised {
+    match verdicts.len() - proved - tested {
         0 => Ok(()),
         failed => Err(Failure::new(format!("{failed} of {} rules failed verification", verdicts.len()))),
     }

@@ -4,15 +4,17 @@ use std::fmt::Write;
 
 use itertools::Itertools;
 
+use super::contract::Breach;
+use super::machine::IndexWidth;
 use super::trial::Witness;
 use super::{Subject, emit};
-use crate::eval::{Format, Tensor};
+use crate::eval::{Format, Operand, Range, Tensor, Value};
 use crate::ir::Module;
 use crate::text::{self, PrintOptions};
 
 /// Both sides as functions, and under them the arguments and both results.
 pub fn describe(subject: &Subject, witness: &Witness) -> String {
-    let Witness { instance, replacements, leaves, before, after } = witness;
+    let Witness { instance, replacements, leaves, before, after, index, breach } = witness;
     let mut module = Module::new();
     emit::function(subject.library, &mut module, "before", instance, &instance.roots);
     emit::function(subject.library, &mut module, "after", instance, replacements);
@@ -20,15 +22,43 @@ pub fn describe(subject: &Subject, witness: &Witness) -> String {
         &module,
         &PrintOptions { catalog: Some(subject.library.catalog()), ..PrintOptions::default() },
     );
-    for (place, (leaf, _)) in emit::arguments(instance).enumerate() {
+    for (place, (leaf, operand)) in emit::arguments(instance).enumerate() {
         let _ = writeln!(text, "// %arg{place} = {}", leaves[leaf].tensor().map_or("none".into(), spell));
+        if let Value::Operand(Operand { range, .. }) = operand
+            && *range != Range::ANY
+        {
+            let _ = writeln!(text, "// %arg{place} is known to be {}", spell_range(*range));
+        }
+    }
+    if *index == IndexWidth::Narrow {
+        let _ = writeln!(text, "// An index has 32 bits here");
     }
     let _ = writeln!(text, "// @before gives {}", before.iter().map(spell).join(", "));
     let _ = match after {
         Some(after) => writeln!(text, "// @after gives  {}", after.iter().map(spell).join(", ")),
         None => writeln!(text, "// @after has no result: it traps, or an op does not take its operands"),
     };
+    match breach {
+        None | Some(Breach::Differs) => {}
+        Some(Breach::Open { .. }) => {
+            text.push_str(
+                "// That is one of the results that the dialect leaves open in @after, and not in @before\n",
+            );
+        }
+        Some(Breach::Error { place, allowed }) => {
+            let _ = writeln!(text, "// At element {place}, rounding explains a difference of {allowed:.1e}");
+        }
+        Some(Breach::Range { op, stated, number }) => {
+            let (name, stated) = (&subject.library.op(*op).name, spell_range(*stated));
+            let _ = writeln!(text, "// `{name}` gives {number:?}, and its `range` clause says {stated}");
+        }
+    }
     text
+}
+
+fn spell_range(range: Range) -> String {
+    let nan = if range.may_be_nan() { ", or NaN" } else { "" };
+    format!("from {:?} to {:?}{nan}", range.low() as f32, range.high() as f32)
 }
 
 /// Like a dense attribute, but with words for what MLIR writes in hexadecimal or cannot write.

@@ -13,10 +13,14 @@
 //! assert!(matches!(verifier.verify(verifier.rules().start), Verdict::Refuted { .. }));
 //! ```
 
+mod budget;
 mod compare;
+mod contract;
 mod describe;
 mod emit;
 mod generate;
+mod inputs;
+mod machine;
 mod prove;
 mod run;
 mod search;
@@ -24,19 +28,22 @@ mod shrink;
 mod trial;
 mod validate;
 
+use std::io::ErrorKind;
 use std::ops::Range;
 
 use isomer_lang::Program;
-use isomer_lang::catalog::{OpId, Precision, RESULT, Rule};
+use isomer_lang::catalog::{Count, OpId, Precision, RESULT, Rule};
 use isomer_lang::program::Rewrite;
 use itertools::Itertools;
 
 use crate::engine::{Library, RuleIndex};
 use crate::ir::Type;
-use generate::Stage;
+use contract::Breach;
 use generate::vocabulary::{self, OpWords};
+use generate::{Genes, Stage, legality};
 use prove::Proof;
 use search::Findings;
+use trial::Witness;
 pub use validate::{Agreement, Validation, validate};
 
 /// How hard to look.
@@ -59,8 +66,10 @@ pub enum Verdict {
     Holds {
         /// On how many it was tested.
         instances: usize,
-        /// The element types for which it is proved too, if any.
+        /// The element types for which all that its class promises is proved too, if any.
         proved: Vec<Type>,
+        /// Whether its sides are proved equal over the reals. That says nothing of rounding error, infinities or NaN.
+        proved_over_reals: bool,
         /// The ops of its families that no instance had.
         untried: Vec<String>,
         /// Some of the instances, written like a counterexample.
@@ -75,6 +84,18 @@ pub enum Verdict {
     Refuted {
         /// MLIR: a function for each side, and in comments the arguments and both results.
         counterexample: String,
+    },
+    /// One of its ops gave a number that the op's `range` clause rules out.
+    WrongRange {
+        /// The op's name.
+        op: String,
+        /// The run in which it did, written like any other counterexample.
+        counterexample: String,
+    },
+    /// No instance refutes it, but the solver broke down.
+    SolverFailed {
+        /// What went wrong.
+        message: String,
     },
 }
 
@@ -99,11 +120,13 @@ struct Subject<'a> {
     notable: Vec<f64>,
     /// Whether values of its dialect may be poison.
     has_poison: bool,
+    /// Whether it asks what is known about a value.
+    reads_facts: bool,
 }
 
-/// Whether `z3` can be started.
+/// Whether `z3` is on the `PATH`. One that does not work shows in the verdicts.
 pub fn has_solver() -> bool {
-    prove::Solver::start().is_ok()
+    !prove::Solver::start().is_err_and(|error| error.kind() == ErrorKind::NotFound)
 }
 
 impl Default for Options {
@@ -127,58 +150,54 @@ impl Verifier {
 
     /// Verifies the rule at this place in the catalog, in each of its directions.
     pub fn verify(&self, rule: usize) -> Verdict {
-        let (program, index) =
-            (self.program(), RuleIndex::new(&self.library, Some(Precision::Rounding), false));
-        let (mut instances, mut untried, mut obstacle) = (0, Vec::new(), None);
-        let (mut proofs, mut examples) = (Vec::<Vec<Type>>::new(), Vec::new());
+        let program = self.program();
+        let index = RuleIndex::new(&self.library, Some(program.catalog.rules[rule].precision), false);
+        let (mut instances, mut untried, mut failure) = (0, Vec::new(), None);
+        let (mut proofs, mut examples) = (Vec::new(), Vec::new());
         for direction in program.catalog.directions.iter().positions(|direction| direction.rule == rule) {
             let subject = self.subject(direction, &index);
             if let Some(op) = subject.meaningless_op() {
                 return Verdict::NotExercised { reason: self.lacks_meaning(op) };
             }
-            let mut findings = search::search(&subject, &self.options);
-            let wants_proof = self.options.proves && findings.refutation.is_none();
-            // A solver that breaks down proves nothing, and the tests still stand.
-            match wants_proof.then(|| prove::prove(&subject, &findings.agreed)) {
-                Some(Ok(Proof::Refuted(witness, genes))) => findings.refutation = Some((witness, genes)),
-                Some(Ok(Proof::Proved(types))) => proofs.push(types),
-                _ => proofs.push(Vec::new()),
-            }
+            let findings = search::search(&subject, &self.options);
             if let Some((witness, genes)) = findings.refutation {
-                return Verdict::Refuted {
-                    counterexample: describe::describe(&subject, &shrink::shrink(&subject, witness, genes)),
-                };
+                return refutation(&subject, witness, genes);
+            }
+            match self.options.proves.then(|| prove::prove(&subject, &findings.agreed)) {
+                Some(Ok(Proof { refutation: Some((witness, genes)), .. })) => {
+                    return refutation(&subject, witness, genes);
+                }
+                Some(Ok(proof)) => proofs.push(proof),
+                Some(Err(error)) => failure = Some(Verdict::SolverFailed { message: error.to_string() }),
+                None => proofs.push(Proof::default()),
             }
             if findings.agreed.is_empty() {
-                obstacle.get_or_insert(self.obstacle(&findings));
+                failure.get_or_insert(Verdict::NotExercised { reason: self.obstacle(&findings) });
             }
-            let spread =
-                findings.agreed.iter().step_by((findings.agreed.len() / self.options.examples.max(1)).max(1));
-            let witnesses = spread
-                .take(self.options.examples)
-                .filter_map(|(instance, _)| trial::witness(&subject, instance));
-            examples.extend(witnesses.map(|witness| describe::describe(&subject, &witness)));
+            examples.extend(self.examples(&subject, &findings));
             instances += findings.agreed.len();
             untried.extend(findings.untried.iter().map(|&op| self.library.op(op).name.clone()));
         }
-        let is_proved = |ty: &&Type| proofs.iter().all(|types| types.contains(ty));
-        let proved = proofs
-            .iter()
-            .flatten()
-            .unique()
-            .filter(is_proved)
-            .copied()
-            .sorted_by_key(|ty| (ty.width(), ty.to_string()))
-            .collect();
-        match obstacle {
-            Some(reason) => Verdict::NotExercised { reason },
-            None => Verdict::Holds {
-                instances,
-                proved,
-                examples,
-                untried: untried.into_iter().unique().collect(),
-            },
-        }
+        let is_proved = |ty: &&Type| proofs.iter().all(|proof| proof.types.contains(ty));
+        let proved = proofs.iter().flat_map(|proof| &proof.types).unique().filter(is_proved).copied();
+        failure.unwrap_or_else(|| Verdict::Holds {
+            instances,
+            proved: proved.sorted_by_key(|ty| (ty.width(), ty.to_string())).collect(),
+            proved_over_reals: proofs.iter().all(|proof| proof.over_reals),
+            examples,
+            untried: untried.into_iter().unique().collect(),
+        })
+    }
+
+    /// Instances whose ops rules could build come first, since a runtime can run those.
+    fn examples(&self, subject: &Subject, findings: &Findings) -> Vec<String> {
+        let wanted = self.options.examples;
+        let instances = findings.agreed.iter().map(|(instance, _)| instance).filter(|_| wanted > 0);
+        let (usual, others): (Vec<_>, Vec<_>) =
+            instances.partition(|instance| legality::could_be_built(subject, instance));
+        let spread = usual.iter().step_by((usual.len() / wanted.max(1)).max(1)).chain(&others);
+        let witnesses = spread.take(wanted).filter_map(|instance| trial::witness(subject, instance));
+        witnesses.map(|witness| describe::describe(subject, &witness)).collect()
     }
 
     fn program(&self) -> &Program {
@@ -196,7 +215,8 @@ impl Verifier {
             .zip(&self.words)
             .any(|(op, words)| words.poisons && op.dialect() == dialect);
         let (rule, notable) = (&program.catalog.rules[source.rule], vocabulary::numbers(program, rewrite));
-        Subject { library, program, index, words: &self.words, direction, rule, rewrite, notable, has_poison }
+        let (words, reads_facts) = (&self.words, vocabulary::reads_facts(program, rewrite));
+        Subject { library, program, index, words, direction, rule, rewrite, notable, has_poison, reads_facts }
     }
 
     fn lacks_meaning(&self, op: OpId) -> String {
@@ -218,11 +238,39 @@ impl Verifier {
             (_, Stage::Comparison) => {
                 "every run had an empty result, or numbers that the rule's class excepts".into()
             }
+            (_, Stage::Limit) => "its expressions take more work than one instance may".into(),
         }
     }
 }
 
+fn refutation(subject: &Subject, witness: Box<Witness>, genes: Genes) -> Verdict {
+    let witness = shrink::shrink(subject, witness, genes);
+    let counterexample = describe::describe(subject, &witness);
+    match witness.breach {
+        Some(Breach::Range { op, .. }) => {
+            Verdict::WrongRange { op: subject.library.op(op).name.clone(), counterexample }
+        }
+        _ => Verdict::Refuted { counterexample },
+    }
+}
+
 impl Subject<'_> {
+    /// Whether its class promises something where constants of very different sizes meet.
+    fn mixes_sizes(&self) -> bool {
+        matches!(self.rule.precision, Precision::Equal | Precision::Stable)
+    }
+
+    /// Whether an op with `arity` operands reads the one at `place` as extents, axes or places.
+    fn is_index(&self, id: OpId, arity: usize, place: usize) -> bool {
+        let op = self.library.op(id);
+        let extra = arity.saturating_sub(op.fixed_operands());
+        let copies = |port: usize| {
+            std::iter::repeat_n(port, if op.operands[port].count == Count::One { 1 } else { extra })
+        };
+        let port = (0..op.operands.len()).flat_map(copies).nth(place);
+        port.is_some_and(|port| self.words[id as usize].indexes[port])
+    }
+
     /// An op of the pattern that cannot be run, with no other to take its place.
     fn meaningless_op(&self) -> Option<OpId> {
         let lacks_meaning = |&op: &OpId| {

@@ -2,11 +2,9 @@
 
 use std::rc::Rc;
 
-use fastrand::Rng;
-
 use crate::engine::shape;
 use crate::engine::{Application, Library};
-use crate::eval::{Format, Operand, Tensor, Term, Value, builtins};
+use crate::eval::{Operand, Tensor, Term, Value, builtins};
 use crate::ir::{Type, TypeKind};
 
 /// The results of an op whose operands are tensors or absent. `application` has the types that are written.
@@ -64,69 +62,6 @@ fn on_real_numbers(library: &Library, application: Application) -> Option<Vec<Te
         None => Some(result),
     };
     results.into_iter().zip(written).map(stored).collect()
-}
-
-/// `value`, with each float moved by a few units in its last place, as another order of rounding might.
-pub fn jitter(rng: &mut Rng, value: Value) -> Value {
-    let mut moved = || {
-        let tensor = value.tensor().filter(|tensor| !tensor.is_poison())?;
-        let format = Format::of(tensor.ty())?.float()?;
-        let nudged = |number: f64| format.encode(number * (1.0 + (rng.f64() - 0.5) * 4.0 * format.epsilon()));
-        Tensor::from_bits(tensor.ty(), tensor.to_f64s()?.into_iter().map(nudged))
-    };
-    moved().map_or(value.clone(), Value::from)
-}
-
-/// One run of some terms.
-pub struct Run<'a> {
-    library: &'a Library,
-    /// The contents of each operand, by id.
-    leaves: &'a [Value],
-    /// If set, every value is jittered.
-    noise: Option<Rng>,
-    results: Vec<(Rc<Term>, Vec<Value>)>,
-    /// Every tensor that was read or computed.
-    pub seen: Vec<Tensor>,
-}
-
-impl<'a> Run<'a> {
-    pub fn new(library: &'a Library, leaves: &'a [Value], noise: Option<Rng>) -> Self {
-        Self { library, leaves, noise, results: Vec::new(), seen: Vec::new() }
-    }
-
-    pub fn tensors(&mut self, roots: &[Value]) -> Option<Vec<Tensor>> {
-        roots.iter().map(|root| self.value(root)?.tensor().cloned()).collect()
-    }
-
-    fn value(&mut self, value: &Value) -> Option<Value> {
-        let exact = match value {
-            Value::Operand(operand) => self.leaves.get(operand.id as usize)?.clone(),
-            Value::Term(term, index) => self.results(term)?.get(*index as usize)?.clone(),
-            _ => value.clone(),
-        };
-        self.seen.extend(exact.tensor().cloned());
-        Some(match &mut self.noise {
-            Some(rng) => jitter(rng, exact),
-            None => exact,
-        })
-    }
-
-    fn results(&mut self, term: &Rc<Term>) -> Option<Vec<Value>> {
-        if let Some((_, results)) = self.results.iter().find(|(known, _)| Rc::ptr_eq(known, term)) {
-            return Some(results.clone());
-        }
-        let operands: Vec<Value> =
-            term.operands.iter().map(|operand| self.value(operand)).collect::<Option<_>>()?;
-        let application = Application {
-            op: term.op,
-            operands: &operands,
-            attributes: &term.attributes,
-            results: Some(&term.types),
-        };
-        let results = op(self.library, application)?;
-        self.results.push((term.clone(), results.clone()));
-        Some(results)
-    }
 }
 
 /// The ops that compute `roots`, each once, operands first.

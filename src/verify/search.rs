@@ -7,8 +7,9 @@ use isomer_lang::catalog::OpId;
 use itertools::Itertools;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
+use super::budget::Budget;
 use super::generate::numbers::{chance, pick};
-use super::generate::{Drafter, Genes, Instance, Miss, Site, Stage, shapes, vocabulary};
+use super::generate::{Drafter, Genes, Instance, Miss, Site, Stage, replace_everywhere, shapes, vocabulary};
 use super::trial::{Outcome, Witness, trial};
 use super::{Options, Subject, run};
 use crate::ir::Type;
@@ -23,6 +24,12 @@ const SHARE_OF_A_MEMBER: usize = 12;
 /// How many drafts without progress end a climb from nothing, and one from an instance.
 const PATIENCE: usize = 60;
 const REPAIRS: usize = 10;
+/// The work of expressions to spend on each instance that is asked for, and on giving instances other types.
+const VISITS_PER_INSTANCE: i64 = 250_000;
+const VISITS_FOR_TYPES: i64 = 5_000_000;
+/// How many instances that differ in their types, and how many that differ in their ops, are given each other type.
+const RETYPED_TYPINGS: usize = 2;
+const RETYPED_VARIANTS: usize = 6;
 
 /// Where a search ended.
 #[derive(Default)]
@@ -53,10 +60,10 @@ struct Search<'a> {
     /// The element types with which a climb has succeeded.
     fruitful: Vec<Type>,
     drafts: usize,
+    budget: Budget,
 }
 
 pub fn search(subject: &Subject, options: &Options) -> Findings {
-    let seed = xxhash_rust::xxh3::xxh3_64_with_seed(subject.rule.name.as_bytes(), options.seed);
     let families =
         vocabulary::op_patterns(&subject.rewrite.pattern).into_iter().filter(|pattern| pattern.ops.len() > 1);
     let members = families
@@ -66,20 +73,49 @@ pub fn search(subject: &Subject, options: &Options) -> Findings {
         .collect();
     let (findings, tried, fruitful) = Default::default();
     let mut search = Search {
-        drafter: Drafter::new(subject, Rng::with_seed(seed)),
+        drafter: Drafter::new(subject, Rng::with_seed(options.seed)),
         findings,
         members,
         tried,
         fruitful,
         drafts: 0,
+        budget: Budget::new(VISITS_PER_INSTANCE * options.instances.max(Options::default().instances) as i64),
     };
-    while search.findings.refutation.is_none() && search.next_round(options.instances).is_some() {}
+    while search.goes_on() && search.next_round(options.instances).is_some() {}
+    search.try_every_type();
     let untried =
         search.members.iter().filter(|member| member.instances == 0).map(|member| member.op).collect();
     Findings { untried, ..search.findings }
 }
 
 impl Search<'_> {
+    fn goes_on(&self) -> bool {
+        self.findings.refutation.is_none() && !self.budget.is_spent()
+    }
+
+    /// Puts each element type in the place of each that some instances have, so that none is left to chance.
+    fn try_every_type(&mut self) {
+        let ops = |instance: &Instance| run::terms(&instance.roots).iter().map(|term| term.op).collect_vec();
+        let all = || self.findings.agreed.iter();
+        let by_types = all().unique_by(|(instance, _)| instance.element_types()).take(RETYPED_TYPINGS);
+        let by_ops = all().unique_by(|(instance, _)| ops(instance)).skip(1).take(RETYPED_VARIANTS);
+        let samples =
+            by_types.chain(by_ops).map(|(instance, genes)| (instance.element_types(), genes.clone()));
+        let samples = samples.collect_vec();
+        (self.budget, self.drafter.takes_any_type) = (Budget::new(VISITS_FOR_TYPES), true);
+        for (types, genes) in samples {
+            for (from, to) in types.into_iter().cartesian_product(shapes::elements().collect_vec()) {
+                if self.goes_on() {
+                    self.drafter.restart(to);
+                    self.drafter.genes.clone_from(&genes);
+                    replace_everywhere(&mut self.drafter.genes, &from.into(), &to.into());
+                    // Most of them are not instances.
+                    let _ = self.attempt();
+                }
+            }
+        }
+    }
+
     /// Looks for more instances, unless there are enough or the budget is spent.
     fn next_round(&mut self, wanted: usize) -> Option<()> {
         let (found, budget) = (self.findings.agreed.len(), wanted * DRAFTS_PER_INSTANCE);
@@ -109,6 +145,8 @@ impl Search<'_> {
     fn explore(&mut self, wanted: usize) -> Option<()> {
         let (element, start) = (self.theme(), self.drafts);
         self.drafter.restart(element);
+        // Few rules can rewrite an op of a type that they could not build.
+        self.drafter.takes_any_type = chance(&mut self.drafter.rng, 20);
         let mut anchor = self.climb(PATIENCE)?;
         if !self.fruitful.contains(&element) {
             self.fruitful.push(element);
@@ -136,7 +174,7 @@ impl Search<'_> {
     fn climb(&mut self, patience: usize) -> Option<(Genes, Vec<Site>)> {
         let mut best: Option<(Miss, Genes, Vec<Site>)> = None;
         let mut stalled = 0;
-        while stalled < patience && self.findings.refutation.is_none() {
+        while stalled < patience && self.goes_on() {
             let Err(miss) = self.attempt() else {
                 return Some((self.drafter.genes.clone(), self.drafter.used.clone()));
             };
@@ -162,12 +200,15 @@ impl Search<'_> {
 
     fn attempt(&mut self) -> Result<(), Miss> {
         self.drafts += 1;
-        let (instance, drafter) = (self.drafter.draft()?, &mut self.drafter);
+        let drafter = &mut self.drafter;
+        let too_hard = || Miss { stage: Stage::Limit, ..Miss::default() };
+        let instance = self.budget.spend(|| drafter.draft()).ok_or_else(too_hard)??;
         let identity = FxBuildHasher.hash_one((&instance.roots, &instance.variables));
         if self.tried.contains(&identity) {
             return Ok(());
         }
-        match trial(drafter.subject, &instance, Some(&mut drafter.rng)) {
+        let outcome = self.budget.spend(|| trial(drafter.subject, &instance, Some(&mut drafter.rng)));
+        match outcome.ok_or_else(too_hard)? {
             Outcome::Refused => return Err(drafter.miss(Stage::Engine, 2.0)),
             Outcome::Meaningless(op) => {
                 self.findings.meaningless = Some(op);

@@ -3,19 +3,22 @@
 use fastrand::Rng;
 use itertools::Itertools;
 
+use super::budget::Budget;
 use super::generate::{Drafter, Gene, Genes, replace_everywhere};
 use super::trial::{Outcome, Witness, trial};
 use super::{Subject, compare};
-use crate::eval::{Format, Tensor, Value, builtins};
+use crate::eval::{Format, Range, Tensor, Value, builtins};
 use crate::ir::{FloatKind, Type};
 
 const MAX_ATTEMPTS: usize = 3000;
+const MAX_VISITS: i64 = 10_000_000;
 
 /// The run in which these genes refute the rule, if they do.
-pub fn replay(subject: &Subject, genes: Genes) -> Option<(Box<Witness>, Genes)> {
+pub fn replay(subject: &Subject, genes: Genes, budget: &mut Budget) -> Option<(Box<Witness>, Genes)> {
     let mut drafter = Drafter::new(subject, Rng::with_seed(0));
     drafter.genes = genes;
-    let Outcome::Differed(witness) = trial(subject, &drafter.draft().ok()?, None) else { return None };
+    let outcome = budget.spend(|| Some(trial(subject, &drafter.draft().ok()?, None)))??;
+    let Outcome::Differed(witness) = outcome else { return None };
     let used = drafter.used.iter().filter_map(|site| Some((*site, drafter.genes.get(site)?.clone())));
     Some((witness, used.collect()))
 }
@@ -26,13 +29,13 @@ pub fn shrink(subject: &Subject, mut witness: Box<Witness>, mut genes: Genes) ->
     {
         genes.extend(contents.tensor().map(|tensor| (leaf.site, Gene::Data(tensor.clone()))));
     }
-    let mut attempts = 0..MAX_ATTEMPTS;
+    let (mut attempts, mut budget) = (0..MAX_ATTEMPTS, Budget::new(MAX_VISITS));
     loop {
         let now = complexity(&genes);
         let mut simpler =
             candidates(&genes).filter(|candidate| complexity(candidate) < now).zip(&mut attempts);
         let found = simpler.find_map(|(candidate, _)| {
-            replay(subject, candidate).filter(|(_, genes)| complexity(genes) < now)
+            replay(subject, candidate, &mut budget).filter(|(_, genes)| complexity(genes) < now)
         });
         drop(simpler);
         let Some(found) = found else { return witness };
@@ -43,6 +46,7 @@ pub fn shrink(subject: &Subject, mut witness: Box<Witness>, mut genes: Genes) ->
 fn complexity(genes: &Genes) -> u64 {
     let of_gene = |gene: &Gene| match gene {
         Gene::Choice(choice) => 1000 * *choice as u64,
+        Gene::Bounds(range) => 20 * u64::from(*range != Range::ANY),
         Gene::Hidden(axes) => u64::from(axes.count_ones()),
         Gene::Data(tensor) => {
             let digits = |number: f64| {
@@ -120,6 +124,7 @@ fn only_element(tensor: &Tensor, place: usize) -> Option<Tensor> {
 fn simpler_genes(gene: &Gene) -> Vec<Gene> {
     let mut found = match gene {
         Gene::Choice(_) => vec![Gene::Choice(0)],
+        Gene::Bounds(_) => vec![Gene::Bounds(Range::ANY)],
         Gene::Hidden(axes) => {
             [0].into_iter().chain((0..8).map(|axis| axes & !(1 << axis))).map(Gene::Hidden).collect()
         }

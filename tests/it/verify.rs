@@ -57,6 +57,110 @@ refuted! {
     a_division_may_newly_trap in arith: "rule r: arith.muli(x, splat(1)) => arith.divsi(arith.muli(x, x), arith.divsi(x, full(1, x)))";
 }
 
+refuted! {
+    an_index_may_have_32_bits in arith: "rule r: arith.index_cast(arith.index_cast(x)) if element(x) == i64 && element(result) == i64 => x";
+    an_index_shifts_within_32_bits in arith: "rule r: arith.shli(arith.shli(x, splat(20)), splat(20)) if element(x) == index => arith.shli(x, full(40, x))";
+    a_cast_may_have_a_type_that_rules_do_not_build in tfl: "rule r: tfl.cast(y @ tfl.cast(x))
+        if element(x) == i32 && is_integer(y) && width(y) > 1 && element(result) == i32 => x";
+    a_cast_may_round_to_half_precision in tfl: "rule r: tfl.cast(y @ tfl.cast(x)) if is_float(y) && element(x) == f32 && element(result) == f32 => x";
+    a_base_may_be_negative in tfl: "rounding rule r: tfl.pow(tfl.pow(x, const a), const b) => tfl.pow(x, a * b)";
+    a_half_rounds_to_even in tfl: "rounding rule r: tfl.round(x) => tfl.floor(tfl.add(x, full(0.5, x)))";
+    a_half_does_not_round_down in tfl: "rounding rule r: tfl.round(x) => tfl.ceil(tfl.sub(x, full(0.5, x)))";
+    equal_operands_are_not_less in tfl: "rounding rule r: tfl.less_equal(a, b) if is_float(a) && a != b => tfl.less(a, b)";
+}
+
+refuted! {
+    a_difference_of_infinities_is_not_zero in tfl: "equal rule r: tfl.sub(x, x) => full(0, x)";
+    a_select_is_not_a_relu in tfl: "equal rule r: tfl.select_v2(tfl.greater(x, splat(0)), x, splat(0)) => tfl.relu(x)";
+    a_select_leaves_nothing_open in tfl: "equal rule r: tfl.select_v2(tfl.greater(a, b), a, b) => tfl.maximum(a, b)";
+    the_least_number_is_a_bound in tfl: "equal rule r: tfl.maximum(x, splat(c)) if all(c == lowest(c)) => x";
+    a_known_bound_may_be_met in tfl: "equal rule r: tfl.sign(x) if is_float(x) && is_finite(x) && lower_bound(x) >= 0 => full(1, x)";
+    a_known_bound_leaves_nan in tfl: "equal rule r: tfl.greater_equal(x, splat(0)) if lower_bound(x) >= 0 => full(1, result)";
+    an_inner_value_has_bounds_too in tfl: "equal rule r: tfl.abs(y @ tfl.tanh(_)) if lower_bound(y) >= -1 => y";
+}
+
+refuted! {
+    a_shift_is_not_multiplied_out in tfl: "stable rule r: tfl.mul(tfl.add(x, const t), const s) => tfl.add(tfl.mul(x, s), t * s)";
+    a_broadcast_adds_no_error in stablehlo: "stable rule r:
+        stablehlo.multiply(stablehlo.add(x, stablehlo.broadcast_in_dim(const t) {..rest}), splat(s))
+        => stablehlo.add(stablehlo.multiply(x, full(s, x)), stablehlo.broadcast_in_dim(t * s) {..rest} as result)";
+    a_constant_does_not_cross_a_term in tfl: "stable rule r: tfl.add(tfl.add(x, const c), y) => tfl.add(tfl.add(x, y), c)";
+    an_epsilon_is_not_absorbed in tfl: "stable rule r: tfl.add(tfl.add(x, const a), const b) => tfl.add(x, a + b)";
+    a_sum_does_not_regroup in tfl: "stable rule r: tfl.add(tfl.add(a, b), c) => tfl.add(a, tfl.add(b, c))";
+    a_centred_input_keeps_its_digits in tfl: "stable rule r: tfl.fully_connected(tfl.add(x, splat(t)), const w, const b) {..fc}
+        if rank(b) == 1 => tfl.fully_connected(x, w, b + reshape(reduce(w * t, [1], \"sum\"), [-1])) {..fc}";
+    a_softmax_needs_its_shift in tfl: "stable rule r: tfl.div(e @ tfl.exp(x), tfl.sum(e, axes) {keep_dims})
+        if is_per_row(x, axes, keep_dims) => tfl.softmax(x) {beta: 1.0}";
+    minus_infinity_has_no_root in tfl: "stable rule r: tfl.pow(x, splat(0.5)) => tfl.sqrt(x)";
+    zero_does_not_cancel_infinity in tfl: "stable rule r: tfl.mul(x, splat(0)) => full(0, result)";
+    a_common_factor_may_be_infinite in tfl: "stable rule r: tfl.add(tfl.mul(a, k), tfl.mul(b, k)) => tfl.mul(tfl.add(a, b), k)";
+}
+
+/// Each rule must pass.
+macro_rules! holds {
+    ($($name:ident in $dialect:ident: $rule:literal;)*) => {$(
+        #[test]
+        fn $name() {
+            let source = concat!("import ", stringify!($dialect), "; import common; ", $rule, ";");
+            let verdict = verdict(source, Options { instances: 60, ..Options::default() });
+            assert!(matches!(verdict, Verdict::Holds { instances: 10.., .. }), "{verdict:?}");
+        }
+    )*};
+}
+
+holds! {
+    a_maximum_leaves_nan_open in tfl: "equal rule r: tfl.maximum(x, splat(0)) => tfl.relu(x)";
+    a_finite_value_less_itself_is_zero in tfl: "equal rule r: tfl.sub(x, x) if is_float(x) && !is_constant(x) && is_finite(x) => full(0, x)";
+    a_reciprocal_is_stable in tfl: "stable rule r: tfl.div(x, const c) => tfl.mul(x, 1 / c)";
+    a_scale_folds_into_weights in tfl: "stable rule r: tfl.mul(tfl.fully_connected(x, const w, const b) {..fc}, splat(s))
+        => tfl.fully_connected(x, w * s, b * s) {..fc}";
+    two_biases_of_a_convolution_merge in tfl: "stable rule r: tfl.add(tfl.conv_2d(x, w, const b) {..conv}, splat(t))
+        => tfl.conv_2d(x, w, b + t) {..conv}";
+    a_known_finite_factor_is_applied_once in tfl: "stable rule r: tfl.add(tfl.mul(a, k), tfl.mul(b, k))
+        if is_finite(k) && !is_constant(k) => tfl.mul(tfl.add(a, b), k)";
+    a_step_may_magnify_rounding in tfl: "rounding rule r: tfl.floor(tfl.add(tfl.add(a, b), c)) => tfl.floor(tfl.add(a, tfl.add(b, c)))";
+}
+
+#[test]
+fn only_wide_floats_have_range_to_spare() {
+    let adding_first = |ty| {
+        let source = format!(
+            "op toy.halves(a, b): elementwise, means a / 2 + b / 2, inexact;
+             op toy.middle(a, b): elementwise, means (a + b) / 2, inexact;
+             stable rule r: toy.halves(a, b) if element(a) == {ty} => toy.middle(a, b);"
+        );
+        verdict(&source, Options::default())
+    };
+    assert!(matches!(adding_first("f32"), Verdict::Holds { .. }));
+    assert!(matches!(adding_first("f16"), Verdict::Refuted { .. }));
+}
+
+#[test]
+fn the_verdict_does_not_depend_on_the_name() {
+    let named = |name| {
+        let source = format!(
+            "import tfl; rounding rule {name}: tfl.pow(tfl.pow(x, const a), const b) => tfl.pow(x, a * b);"
+        );
+        verdict(&source, Options::default())
+    };
+    assert!(matches!(named("first"), Verdict::Refuted { .. }));
+    assert_eq!(named("first"), named("second"));
+}
+
+#[test]
+fn a_result_outside_the_stated_range_is_reported() {
+    let stating = |range| {
+        let ops = format!(
+            "op toy.keep(x): elementwise, means x; op toy.sin(x): elementwise, means sin(x), range {range};"
+        );
+        verdict(&format!("{ops} rule r: toy.sin(toy.keep(x)) => toy.sin(x);"), Options::default())
+    };
+    assert!(matches!(stating("[-1.0, 1.0]"), Verdict::Holds { .. }));
+    let Verdict::WrongRange { op, counterexample } = stating("[0.0, 1.0]") else { panic!("it passed") };
+    assert_eq!(op, "toy.sin");
+    assert!(counterexample.contains("its `range` clause says from 0.0 to 1.0"), "{counterexample}");
+}
+
 const TOY: &str = "
     dialect toy: constant toy.constant;
     op toy.constant() {value: tensor}: constant;
@@ -86,7 +190,14 @@ fn a_rule_without_instances_is_not_exercised() {
         other => panic!("{other:?}"),
     };
     assert_eq!(reason("rule r: toy.mystery(x) => x;"), "`toy.mystery` has no `means` clause");
-    assert!(reason("rule r: toy.blip(x) if is_float(x) => x;").contains("guards"));
+    assert!(reason("rule r: toy.blip(x) if is_float(x) && is_integer(x) => x;").contains("guards"));
+}
+
+#[test]
+fn costly_guards_use_up_the_search() {
+    let guard = "len([j for j in range(0, 1500 + rank(x)) if len(range(0, j + 1500)) < 0]) > 0";
+    let verdict = toy(&format!("rule r: toy.blip(x) if {guard} => x;"), false);
+    assert!(matches!(verdict, Verdict::NotExercised { .. }), "{verdict:?}");
 }
 
 #[test]
@@ -97,6 +208,69 @@ fn the_solver_proves_true_rules_and_finds_what_testing_misses() {
     assert!(matches!(true_rule, Verdict::Holds { proved, .. } if proved == [isomer::ir::Type::integer(32)]));
     assert!(matches!(toy("rule r: toy.blip(x) => x;", false), Verdict::Holds { .. }));
     assert!(matches!(toy("rule r: toy.blip(x) => x;", true), Verdict::Refuted { .. }));
+}
+
+/// The types for which a rule of the tfl dialect is proved, and whether it is over the reals.
+fn proof(rule: &str) -> (Vec<String>, bool) {
+    match verdict(
+        &format!("import tfl; {rule};"),
+        Options { proves: true, instances: 40, ..Options::default() },
+    ) {
+        Verdict::Holds { proved, proved_over_reals, .. } => {
+            (proved.iter().map(ToString::to_string).collect(), proved_over_reals)
+        }
+        other => panic!("{other:?}"),
+    }
+}
+
+#[test]
+#[ignore = "needs z3"]
+fn a_proof_says_what_it_covers() {
+    let f32 = || (vec!["f32".to_string()], false);
+    assert_eq!(proof("equal rule r: tfl.maximum(x, splat(0)) if element(x) == f32 => tfl.relu(x)"), f32());
+    assert_eq!(proof("equal rule r: tfl.abs(x) if element(x) == f32 && lower_bound(x) >= 0 => x"), f32());
+    assert_eq!(proof("stable rule r: tfl.div(x, const c) => tfl.mul(x, 1 / c)"), (vec![], true));
+}
+
+#[test]
+#[ignore = "needs z3"]
+fn what_only_the_solver_could_refute_is_not_proved() {
+    let ops = "
+        op toy.spike(x): elementwise, requires element(x) == f32, means select(x * 8 == 6221, x + 1, x);
+        op toy.pick(x, c): elementwise, requires type_of(x) == type_of(c), means select(c * 77777 == 12345, x + 1, x);";
+    for rule in [
+        "equal rule r: toy.spike(x) if element(x) == f32 && is_finite(x) && !is_constant(x) => x;",
+        "equal rule r: toy.spike(x) if element(x) == f32 && lower_bound(x) >= 0 => x;",
+        "rule r: toy.pick(x, const c) if element(x) == i32 && any(c == 0) => x;",
+    ] {
+        let source = format!("{ops} {rule}");
+        assert!(matches!(toy(&source, false), Verdict::Holds { .. }), "{rule}");
+        assert!(!matches!(toy(&source, true), Verdict::Holds { proved, .. } if !proved.is_empty()), "{rule}");
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn a_solver_that_breaks_down_fails_the_run() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let folder = rule_file(&format!("{TOY} rule swap: toy.add(a, b) => toy.add(b, a);"));
+    let failing_at = |word| {
+        format!(
+            "while read -r line; do case $line in *{word}*) echo '(error \"broken\")';; *) echo success;; esac; done"
+        )
+    };
+    for script in [failing_at("declare-fun"), failing_at("check-sat"), "exit 3".into()] {
+        let solver = folder.path().join("z3");
+        std::fs::write(&solver, format!("#!/bin/sh\n{script}\n")).unwrap();
+        std::fs::set_permissions(&solver, std::fs::Permissions::from_mode(0o755)).unwrap();
+        let mut verify = command(&["verify", "mine", "--instances", "10"]);
+        let output = run(verify.current_dir(&folder).env("PATH", folder.path()), "");
+        let report = String::from_utf8(output.stdout).unwrap();
+        assert_eq!(output.status.code(), Some(1), "{report}");
+        assert!(report.starts_with("mine.swap: SOLVER FAILED"), "{report}");
+        assert_eq!(report.contains("broken"), script.contains("broken"), "{report}");
+    }
 }
 
 fn rule_file(source: &str) -> tempfile::TempDir {

@@ -5,8 +5,10 @@ use std::ops::Range;
 use fastrand::Rng;
 use isomer_lang::catalog::{OpId, RESULT};
 use isomer_lang::program::{Expr, Pattern, PatternKind};
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
+use super::bounds;
 use super::genes::{Gene, Genes, Setting, Site};
 use super::nearness::Inquest;
 use super::node::{Attempt, Node};
@@ -14,7 +16,7 @@ use super::numbers::{below, chance};
 use crate::engine::shape::{self, Agreement};
 use crate::eval::{Tensor, Value};
 use crate::ir::Type;
-use crate::verify::Subject;
+use crate::verify::{Subject, run};
 
 /// A program that matches a rule's pattern and passes its guards.
 #[derive(Clone, Default)]
@@ -27,6 +29,20 @@ pub struct Instance {
     pub variables: Vec<Value>,
     /// Whether values that the pattern lets differ are the same.
     pub repeats_leaf: bool,
+}
+
+impl Instance {
+    /// What each leaf holds in the first run.
+    pub fn contents(&self) -> Vec<Value> {
+        self.leaves.iter().map(|leaf| leaf.contents.clone()).collect()
+    }
+
+    /// The element types of its leaves and ops, each once.
+    pub fn element_types(&self) -> Vec<Type> {
+        let results = run::terms(&self.roots).into_iter().flat_map(|term| term.types.clone());
+        let leaves = self.leaves.iter().filter_map(|leaf| leaf.operand.ty());
+        leaves.chain(results).map(Type::element).unique().collect()
+    }
 }
 
 #[derive(Clone)]
@@ -59,6 +75,8 @@ pub enum Stage {
     Body,
     Engine,
     Comparison,
+    /// The work that one instance may take was not enough.
+    Limit,
 }
 
 pub struct Drafter<'a> {
@@ -68,6 +86,8 @@ pub struct Drafter<'a> {
     pub element: Type,
     /// The member that a family takes, if it has it.
     pub preferred: Option<OpId>,
+    /// Whether an op may have element types for which rules could not build it.
+    pub takes_any_type: bool,
     pub genes: Genes,
     /// The genes that the last draft read, in order.
     pub used: Vec<Site>,
@@ -96,6 +116,7 @@ pub(super) const LEAVES: usize = MEMBER + 3;
 pub(super) const RESULT_TYPE: usize = MEMBER + 4;
 const HIDDEN: usize = MEMBER + 5;
 pub(super) const FORM: usize = MEMBER + 6;
+pub(super) const BOUNDS: usize = MEMBER + 7;
 
 impl<'a> Drafter<'a> {
     pub fn new(subject: &'a Subject<'a>, rng: Rng) -> Self {
@@ -105,6 +126,7 @@ impl<'a> Drafter<'a> {
             rng,
             element: Type::integer(32),
             preferred: None,
+            takes_any_type: true,
             genes,
             used,
             others,
@@ -145,8 +167,8 @@ impl<'a> Drafter<'a> {
         }
 
         let mut inquest = Inquest { subject: self.subject, wishes: Vec::new() };
-        let nearness = match inquest.body(&rewrite.body, &mut self.instance.variables).map(|value| value.ty())
-        {
+        let mut variables = bounds::with_facts(self.subject, &self.instance);
+        let nearness = match inquest.body(&rewrite.body, &mut variables).map(|value| value.ty()) {
             Err(nearness) => nearness,
             Ok(new) => match self.instance.roots[0].ty().zip(new) {
                 Some((old, new)) if shape::agreement(old, new) == Agreement::Never => {
@@ -173,9 +195,12 @@ impl<'a> Drafter<'a> {
     ) -> Option<Gene> {
         self.used.push(site);
         if !self.genes.contains_key(&site) {
-            let (notable, is_elementwise) = (&self.subject.notable, self.subject.library.op(op).elementwise);
-            let setting =
-                Setting { element: self.element, notable, peers, others: &self.others, is_elementwise };
+            let is_elementwise = self.subject.library.op(op).elementwise;
+            let setting = Setting {
+                peers,
+                is_elementwise,
+                ..Setting::without_peers(self.subject, self.element, &self.others)
+            };
             self.genes.insert(site, draw(&mut self.rng, &setting)?);
         }
         self.genes.get(&site).cloned()

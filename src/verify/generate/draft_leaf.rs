@@ -1,13 +1,15 @@
 //! The arguments and constants of an instance.
 
-use isomer_lang::catalog::Count;
+use fastrand::Rng;
+use isomer_lang::catalog::{Precision, RESULT};
 use isomer_lang::program::PatternKind;
 
-use super::draft::{Drafter, FORM, LEAVES, Leaf, Miss, Parent};
-use super::genes::Gene;
+use super::bounds;
+use super::draft::{BOUNDS, Drafter, FORM, LEAVES, Leaf, Miss, Parent};
+use super::genes::{Gene, Setting, Site};
 use super::node::{Node, hide};
-use super::numbers::below;
-use crate::eval::{Operand, Tensor, Value, builtins, operators};
+use super::numbers::{below, chance};
+use crate::eval::{Format, Operand, Range, Tensor, Value, builtins, operators};
 use crate::ir::{Type, TypeKind};
 
 /// The forms of a leaf that the pattern leaves open.
@@ -19,15 +21,7 @@ const REPEATED: usize = 3;
 
 impl Drafter<'_> {
     fn is_index(&self, parent: &Parent, place: usize) -> bool {
-        let op = self.subject.library.op(parent.op);
-        let extra = parent.arity.saturating_sub(op.fixed_operands());
-        let copies = |port: usize| {
-            std::iter::repeat_n(port, if op.operands[port].count == Count::One { 1 } else { extra })
-        };
-        (0..op.operands.len())
-            .flat_map(copies)
-            .nth(place)
-            .is_some_and(|port| self.subject.words[parent.op as usize].indexes[port])
+        self.subject.is_index(parent.op, parent.arity, place)
     }
 
     /// The data that stands before the next operand, and that stood after it last time.
@@ -91,8 +85,9 @@ impl Drafter<'_> {
             ABSENT => (Type::new(TypeKind::None), None),
             _ => (tensor.ty(), (form == CONSTANT).then(|| tensor.clone())),
         };
-        let value = Value::Operand(Operand { constant, ..Operand::new(id as u32, ty) });
-        let contents = if form == ABSENT { value.clone() } else { tensor.into() };
+        let range = if form == ARGUMENT { self.bounds(site, ty) } else { Range::ANY };
+        let value = Value::Operand(Operand { constant, range, ..Operand::new(id as u32, ty) });
+        let contents = if form == ABSENT { value.clone() } else { bounds::confine(tensor, range).into() };
         if id == self.instance.leaves.len() {
             let varies = form == ARGUMENT && !is_index;
             self.instance.leaves.push(Leaf {
@@ -103,6 +98,28 @@ impl Drafter<'_> {
             });
         }
         Ok(Some(Node { value, contents }))
+    }
+
+    /// What is known about the elements of an argument.
+    fn bounds(&mut self, site: Site, ty: Type) -> Range {
+        let percent = match self.subject.rule.precision {
+            _ if self.subject.reads_facts => 70,
+            // In narrow types the engine applies these only where it knows that nothing overflows.
+            Precision::Stable => 15,
+            _ => return Range::ANY,
+        };
+        let Some(format) = Format::of(ty).and_then(Format::float) else { return Range::ANY };
+        let draw = |rng: &mut Rng, setting: &Setting| {
+            Some(Gene::Bounds(if chance(rng, percent) {
+                bounds::draw(rng, setting.notable)
+            } else {
+                Range::ANY
+            }))
+        };
+        match self.gene(site.at(BOUNDS), &[], RESULT, draw) {
+            Some(Gene::Bounds(range)) => bounds::in_format(range, format),
+            _ => Range::ANY,
+        }
     }
 
     /// The nearest thing to `drawn` that the pattern matches.

@@ -100,7 +100,9 @@ impl Drafter<'_> {
 
     fn attempt(&mut self, site: Site, mut attempt: Attempt) -> Result<Node, Miss> {
         let last = self.attempts.remove(&site).filter(|last| last.repeats(&attempt));
-        let outcome = last.and_then(|last| last.outcome).unwrap_or_else(|| attempt.build(self.subject, site));
+        let outcome = last
+            .and_then(|last| last.outcome)
+            .unwrap_or_else(|| attempt.build(self.subject, site, self.takes_any_type));
         attempt.outcome = Some(outcome.clone());
         self.attempts.insert(site, attempt);
         let node = outcome.map_err(|miss| Miss { progress: self.built as f64 + miss.progress, ..miss })?;

@@ -8,8 +8,9 @@ use rustc_hash::FxBuildHasher;
 use super::numbers::{self, Flavor, chance, pick};
 use super::shapes;
 use crate::engine::attributes::literal;
-use crate::eval::{FloatFormat, Format, Tensor, Value, builtins, operators};
+use crate::eval::{FloatFormat, Format, Range, Tensor, Value, builtins, operators};
 use crate::ir::{Name, Type};
+use crate::verify::Subject;
 
 /// Tensors with more elements than this are not tried.
 pub const MAX_ELEMENTS: u64 = 1500;
@@ -35,6 +36,8 @@ pub enum Gene {
     Indices(Tensor),
     /// The result type of an op that cannot infer it.
     Result(Type),
+    /// What is known about the elements of an argument.
+    Bounds(Range),
 }
 
 pub const UNRANKED: u8 = u8::MAX;
@@ -49,6 +52,8 @@ pub struct Setting<'a> {
     /// Data from all over the instance.
     pub others: &'a [Tensor],
     pub is_elementwise: bool,
+    /// Whether constants are to be of very different sizes.
+    pub mixes_sizes: bool,
 }
 
 impl Site {
@@ -57,7 +62,12 @@ impl Site {
     }
 }
 
-impl Setting<'_> {
+impl<'a> Setting<'a> {
+    pub fn without_peers(subject: &'a Subject, element: Type, others: &'a [Tensor]) -> Self {
+        let (notable, mixes_sizes) = (&subject.notable, subject.mixes_sizes());
+        Self { element, notable, peers: &[], others, is_elementwise: false, mixes_sizes }
+    }
+
     fn peer(&self, rng: &mut Rng) -> Option<&Tensor> {
         match (self.peers, self.others) {
             ([first, ..], _) if chance(rng, 65) => Some(first),
@@ -109,10 +119,12 @@ impl Setting<'_> {
             }
         }
         let flavor = match rng.u32(..20) {
+            _ if self.mixes_sizes && chance(rng, 35) => Flavor::Around(numbers::size(rng, ty)),
             0 => Flavor::Special,
             1 => Flavor::Extreme,
             2 => Flavor::Tiny,
             3..9 => Flavor::Positive,
+            9 | 10 => Flavor::Ties,
             _ => Flavor::Ordinary,
         };
         let is_splat = chance(rng, 25);

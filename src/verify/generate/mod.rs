@@ -3,10 +3,12 @@
 //! An instance is built from genes: a shape here, an attribute there. Where an op is illegal or a guard is false,
 //! the evaluation tells how near it came and which values it compared, and the search changes genes accordingly.
 
+pub mod bounds;
 mod draft;
 mod draft_leaf;
 mod draft_op;
 mod genes;
+pub mod legality;
 mod mutate;
 mod nearness;
 mod node;

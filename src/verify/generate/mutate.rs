@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use super::draft::{Drafter, Miss};
+use super::draft::{Drafter, Miss, Stage};
 use super::genes::{Gene, Genes, Setting, Site, UNRANKED, integers, refit};
 use super::numbers::{below, chance, pick};
 use super::shapes;
@@ -12,6 +12,10 @@ use crate::ir::{Type, TypeKind};
 impl Drafter<'_> {
     /// Changes what may be to blame for `miss`. `used` are the genes that its draft read.
     pub fn repair(&mut self, miss: &Miss, used: &[Site]) {
+        // This late the shapes fit, which may have been hard to find, and the numbers may well be to blame.
+        if matches!(miss.stage, Stage::Engine | Stage::Comparison) && chance(&mut self.rng, 25) {
+            return self.refill(used);
+        }
         let rng = &mut self.rng;
         let suspects = match (rng.u32(..100), &miss.own[..], &used[miss.below.clone()]) {
             (0..65, own @ [_, ..], _) => own,
@@ -32,6 +36,9 @@ impl Drafter<'_> {
 
     /// Changes an instance into what may be another.
     pub fn vary(&mut self, used: &[Site]) {
+        if self.subject.mixes_sizes() && chance(&mut self.rng, 15) {
+            return self.refill(used);
+        }
         let rng = &mut self.rng;
         match rng.u32(..13) {
             0 => {
@@ -55,6 +62,18 @@ impl Drafter<'_> {
                 }
             }
             _ => (0..*pick(rng, &[1, 1, 2, 3])).for_each(|_| self.change_one(used, 20)),
+        }
+    }
+
+    /// Gives all data other contents of the same type.
+    fn refill(&mut self, sites: &[Site]) {
+        let setting = Setting::without_peers(self.subject, self.element, &self.others);
+        for site in sites {
+            if let Some(Gene::Data(tensor)) = self.genes.get_mut(site)
+                && let Some(contents) = setting.contents(&mut self.rng, tensor.ty())
+            {
+                *tensor = contents;
+            }
         }
     }
 
@@ -93,13 +112,7 @@ impl Drafter<'_> {
                 _ => break,
             }
         }
-        let setting = Setting {
-            element: self.element,
-            notable: &self.subject.notable,
-            peers: &[],
-            others: &self.others,
-            is_elementwise: false,
-        };
+        let setting = Setting::without_peers(self.subject, self.element, &self.others);
         match genes.get(&site).and_then(|gene| tweak(rng, gene, &setting)) {
             Some(gene) => genes.insert(site, gene),
             None => genes.swap_remove(&site),
@@ -234,7 +247,7 @@ impl Gene {
             }
             Gene::Attribute(Value::Int(number)) => Some(vec![*number]),
             Gene::Attribute(value) => items(value),
-            Gene::Choice(_) | Gene::Hidden(_) => None,
+            Gene::Choice(_) | Gene::Hidden(_) | Gene::Bounds(_) => None,
         }
     }
 
@@ -259,7 +272,7 @@ impl Gene {
             }
             Gene::Attribute(Value::Int(_)) => Gene::Attribute(Value::Int(*items.first()?)),
             Gene::Attribute(_) => Gene::Attribute(items.iter().copied().map(Value::Int).collect()),
-            Gene::Choice(_) | Gene::Hidden(_) => return None,
+            Gene::Choice(_) | Gene::Hidden(_) | Gene::Bounds(_) => return None,
         })
     }
 

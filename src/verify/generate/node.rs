@@ -6,6 +6,7 @@ use isomer_lang::catalog::OpId;
 
 use super::draft::{Miss, Stage};
 use super::genes::{MAX_ELEMENTS, Site, UNRANKED};
+use super::legality;
 use super::nearness::Inquest;
 use crate::engine::Application;
 use crate::engine::shape::{self, Agreement};
@@ -46,7 +47,7 @@ impl Attempt {
         is_it.then(|| results(&node.contents)[*index as usize].clone())
     }
 
-    pub fn build(&self, subject: &Subject, site: Site) -> Result<Node, Miss> {
+    pub fn build(&self, subject: &Subject, site: Site, takes_any_type: bool) -> Result<Node, Miss> {
         let (library, declaration) = (subject.library, subject.library.op(self.op));
         let miss = |done: u8, clause: Option<usize>, application| {
             let mut inquest = Inquest { subject, wishes: Vec::new() };
@@ -84,7 +85,7 @@ impl Attempt {
             types = computed.iter().map(|tensor| tensor.ty()).collect();
         }
         let actual = Application { results: Some(&types), ..guessed };
-        if !library.is_legal(actual) {
+        if !(library.is_legal(actual) || (takes_any_type && legality::lacks_only_a_kernel(subject, actual))) {
             return Err(miss(1, declaration.requires, actual));
         }
         let computed = run::op(library, actual).ok_or_else(|| miss(2, declaration.means, actual))?;

@@ -5,8 +5,8 @@ use fastrand::Rng;
 use crate::eval::{FloatFormat, Format, IntFormat, Tensor};
 use crate::ir::Type;
 
-/// Which floats to draw. Integers always range over their whole type.
-#[derive(Clone, Copy, PartialEq, Eq)]
+/// Which floats to draw. Integers range over their whole type, unless they are to tie.
+#[derive(Clone, Copy, PartialEq)]
 pub enum Flavor {
     /// Numbers of modest size, and those that the rule mentions.
     Ordinary,
@@ -18,6 +18,32 @@ pub enum Flavor {
     Extreme,
     /// Infinities and NaN too.
     Special,
+    /// A few halves and whole numbers, so that many are equal and rounding meets ties.
+    Ties,
+    /// Numbers of about this size.
+    Around(f64),
+    /// Each of another size.
+    Mixed,
+}
+
+/// From epsilons over offsets to the ends of the range in which wide floats are promised not to overflow.
+const SIZES: [f64; 14] =
+    [2e-15, 1e-12, 1e-8, 1e-6, 1e-5, 1e-3, 0.03, 1.0, 30.0, 255.0, 8000.0, 4e4, 1e8, 5e14];
+/// The same for types that end at 65,504 or before.
+const NARROW_SIZES: [f64; 9] = [1e-7, 1e-5, 1e-3, 0.03, 1.0, 30.0, 255.0, 8000.0, 4e4];
+
+/// Whether ordinary numbers overflow the format.
+pub fn is_narrow(format: FloatFormat) -> bool {
+    format.layout().0 < 8
+}
+
+/// A size for the elements of `ty`.
+pub fn size(rng: &mut Rng, ty: Type) -> f64 {
+    size_in(rng, Format::of(ty).and_then(Format::float).unwrap_or(FloatFormat::F32))
+}
+
+fn size_in(rng: &mut Rng, format: FloatFormat) -> f64 {
+    *pick(rng, if is_narrow(format) { &NARROW_SIZES } else { &SIZES })
 }
 
 pub fn pick<'a, T>(rng: &mut Rng, items: &'a [T]) -> &'a T {
@@ -45,6 +71,7 @@ pub fn tensor(rng: &mut Rng, ty: Type, flavor: Flavor, notable: &[f64], is_splat
     Tensor::from_bits(
         ty,
         (0..count).map(|_| match format {
+            Format::Int(format) if flavor == Flavor::Ties => rng.i128(-1..=2) as u128 & format.mask(),
             Format::Int(format) => integer(rng, format, notable),
             Format::Float(format) => float(rng, format, flavor, notable),
         }),
@@ -78,6 +105,10 @@ pub fn float(rng: &mut Rng, format: FloatFormat, flavor: Flavor, notable: &[f64]
             *pick(rng, &[format.greatest(), format.least_normal(), format.decode(1), 1.0 / format.epsilon()])
         }
         (Flavor::Tiny, _) => rng.f64() / 256.0,
+        (Flavor::Ties, _) => f64::from(rng.u8(..7)) / 2.0,
+        (Flavor::Around(size), 0) => size.min(format.greatest()),
+        (Flavor::Around(size), _) => (size * (0.5 + rng.f64() * 1.5)).min(format.greatest()),
+        (Flavor::Mixed, _) => (size_in(rng, format) * (0.5 + rng.f64() * 1.5)).min(format.greatest()),
         (_, 0 | 7) => pick(rng, notable).abs(),
         (_, 1 | 8) => f64::from(rng.u8(..16)) / 2.0,
         (_, 2 | 3 | 9) => rng.f64() * 2.0,

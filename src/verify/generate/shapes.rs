@@ -10,20 +10,31 @@ use crate::ir::{FloatKind, Type, TypeKind};
 
 /// The element types that are tried, the usual ones more often.
 static ELEMENTS: LazyLock<Vec<Type>> = LazyLock::new(|| {
-    let plain = "f32 f32 f32 f32 f32 f32 f64 f16 bf16 i32 i32 i32 i8 i8 i8 i1 i1 i64 i16 i4 index ui8 ui32"
+    let usual = "f32 f32 f32 f32 f32 f32 f64 f16 bf16 i32 i32 i32 i8 i8 i8 i1 i1 i64 i16 i4 index ui8 ui32"
         .split(' ')
         .map(String::from);
-    let quantized = ["i8:f32, 0.5:-128", "i8:f32, 0.25", "i8:f32, 0.1:3", "u8:f32, 0.0625:128"]
-        .map(|rest| format!("!quant.uniform<{rest}>"));
-    plain.chain(quantized).filter_map(|name| crate::text::parse_type(&name).ok()).collect()
+    let quantized = |rest| format!("!quant.uniform<{rest}>");
+    let usual = usual
+        .chain(["i8:f32, 0.5:-128", "i8:f32, 0.25", "i8:f32, 0.1:3", "u8:f32, 0.0625:128"].map(quantized));
+    let rare = "ui16 ui64 si8 si32 f8E5M2 f8E4M3FN"
+        .split(' ')
+        .map(String::from)
+        .chain([quantized("i16:f32, 0.001")]);
+    usual.clone().chain(usual).chain(rare).filter_map(|name| crate::text::parse_type(&name).ok()).collect()
 });
 
 pub fn element(rng: &mut Rng) -> Type {
     *pick(rng, &ELEMENTS)
 }
 
+/// Each element type that is tried, once.
+pub fn elements() -> impl Iterator<Item = Type> {
+    ELEMENTS.iter().copied().unique()
+}
+
 pub fn float_element(rng: &mut Rng) -> Type {
-    Type::float(*pick(rng, &[FloatKind::F32, FloatKind::F32, FloatKind::F32, FloatKind::F64, FloatKind::F16]))
+    use FloatKind::{BF16, F16, F32, F64};
+    Type::float(*pick(rng, &[F32, F32, F32, F32, F32, F64, F16, BF16]))
 }
 
 pub fn extent(rng: &mut Rng) -> i64 {

@@ -1,10 +1,10 @@
 //! What the text of rules and declarations gives away about the values that matter to them.
 
-use isomer_lang::Program;
 use isomer_lang::catalog::{FunctionId, Literal, Op};
 use isomer_lang::program::{
     Body, Expr, ExprKind, MoreOperands, OpPattern, Operator, Pattern, PatternKind, Rewrite, Step, VariableId,
 };
+use isomer_lang::{Program, Type};
 use itertools::Itertools;
 
 use crate::engine::attributes::{fit, literal};
@@ -19,7 +19,19 @@ pub struct OpWords {
     pub reads_result: bool,
     /// Whether its meaning can make poison.
     pub poisons: bool,
+    /// Whether its meaning computes new numbers, unlike one that only moves or picks elements.
+    pub rounds: bool,
+    /// The element types that its `requires` clause names.
+    pub named_types: Vec<String>,
 }
+
+/// The builtins that tell what is known about a value.
+pub const FACTS: [&str; 4] = ["lower_bound", "upper_bound", "is_finite", "may_be_zero"];
+
+/// The builtins that give a tensor and never round. Those that combine elements do if they are told to add or multiply.
+const EXACT_BUILTINS: &str = "abs bitcast broadcast_to ceil concat constant copysign dilate floor full gather highest is_nan \
+                              lowest max min pad poison_if pool reduce reshape round round_away scan select signed \
+                              signless slice sort_order transpose trap_if trunc unsigned vector";
 
 pub fn describe_ops(program: &Program) -> Vec<OpWords> {
     let mut spelled: Vec<(&str, &Expr)> = Vec::new();
@@ -67,12 +79,38 @@ fn describe(program: &Program, op: &Op, spelled: &[(&str, &Expr)]) -> OpWords {
     };
     let meaning =
         reachable(program, op.means.iter().flat_map(|&clause| expressions(program, clause)).collect());
+    let demands =
+        reachable(program, op.requires.iter().flat_map(|&clause| expressions(program, clause)).collect());
+    let type_name =
+        |expr: &Expr| if let ExprKind::ElementType(name) = &expr.kind { Some(name.clone()) } else { None };
     OpWords {
         indexes: (0..op.operands.len()).map(|place| readers(place).any(is_index)).collect(),
         attributes: op.attributes.iter().enumerate().map(attribute).collect(),
         reads_result: op.result_type.map_or(!op.elementwise, mentions_result),
         poisons: meaning.iter().any(|expr| builtin(program, expr) == Some("poison_if")),
+        rounds: op.inexact || meaning.iter().any(|expr| may_round(program, expr)),
+        named_types: demands.into_iter().filter_map(type_name).unique().collect(),
     }
+}
+
+fn may_round(program: &Program, expr: &Expr) -> bool {
+    use Operator::{Add, Div, Mul, Sub};
+    let is_tensor = matches!(expr.ty, Type::Tensor | Type::Value | Type::Number | Type::Real);
+    match &expr.kind {
+        ExprKind::Literal(Literal::Str(how)) => how == "sum" || how == "product",
+        ExprKind::Operator(Add | Sub | Mul | Div, _) => is_tensor,
+        ExprKind::Call(function, _) if program.functions[*function].body.is_none() => {
+            is_tensor && !EXACT_BUILTINS.split(' ').any(|name| Some(name) == builtin(program, expr))
+        }
+        _ => false,
+    }
+}
+
+/// Whether a rule asks what is known about a value.
+pub fn reads_facts(program: &Program, rewrite: &Rewrite) -> bool {
+    reachable(program, rewrite.body.expressions().collect())
+        .into_iter()
+        .any(|expr| builtin(program, expr).is_some_and(|name| FACTS.contains(&name)))
 }
 
 /// The numbers in a rule, and in the meanings of the ops that it matches.

@@ -1,7 +1,6 @@
 //! Asks whether any numbers refute a rule, with the ops, types and discrete attributes of one instance.
 
 use std::io;
-use std::rc::Rc;
 
 use easy_smt::SExpr;
 use isomer_lang::catalog::{AttributeKind, Precision, RESULT};
@@ -9,13 +8,23 @@ use isomer_lang::program::{OpPattern, Pattern, PatternKind};
 
 use super::formula::{Answer, Solver};
 use super::path::{Kind, Path, Symbol};
-use crate::eval::{Format, Tensor, Term, Value, builtins};
+use crate::eval::{Tensor, Term, Value, builtins};
 use crate::ir::{FloatKind, Type};
 use crate::verify::generate::{Gene, Genes, Instance};
+use crate::verify::machine::IndexWidth;
 use crate::verify::{Subject, run};
 
 const MAX_PATHS: usize = 64;
 const MAX_TERMS: usize = 2000;
+
+pub struct Case<'a> {
+    pub subject: &'a Subject<'a>,
+    pub instance: &'a Instance,
+    pub genes: &'a Genes,
+    /// Floats are reals.
+    pub is_real: bool,
+    pub index: IndexWidth,
+}
 
 pub enum Finding {
     Proved,
@@ -33,71 +42,70 @@ struct Left<'l, 'p, 's> {
     floats: usize,
 }
 
-pub fn prove(
-    subject: &Subject,
-    solver: &mut Solver,
-    instance: &Instance,
-    genes: &Genes,
-) -> io::Result<Finding> {
-    let has_floats = |term: &&Rc<Term>| {
-        term.operands.iter().filter_map(Value::ty).any(|ty| matches!(Format::of(ty), Some(Format::Float(_))))
-    };
-    let is_real = subject.rule.precision.rounds() && run::terms(&instance.roots).iter().any(has_floats);
-    let (mut formula, mut decisions, mut failures, mut unknowns) =
-        (solver.formula(), Vec::new(), Vec::new(), Vec::new());
-    for paths in 0.. {
-        let mut path = Path {
-            subject,
-            formula: &mut formula,
-            is_real,
-            symbols: vec![],
-            decisions,
-            decided: 0,
-            conditions: vec![],
-            gave_up: false,
-        };
-        let mut left =
-            Left { path: &mut path, variables: instance.variables.clone(), unknowns: Vec::new(), floats: 0 };
-        if let Some(differs) = left.differs(&instance.roots[0]) {
-            unknowns = left.unknowns;
-            path.conditions.push(differs);
-            failures.push(path.formula.call("and", &path.conditions));
+impl Case<'_> {
+    pub fn prove(&self, solver: &mut Solver) -> io::Result<Finding> {
+        let Self { subject, instance, genes, is_real, index } = *self;
+        let (mut formula, mut decisions, mut failures, mut unknowns) =
+            (solver.formula(), Vec::new(), Vec::new(), Vec::new());
+        for paths in 0.. {
+            let mut path = Path {
+                subject,
+                formula: &mut formula,
+                is_real,
+                index,
+                symbols: vec![],
+                decisions,
+                decided: 0,
+                conditions: vec![],
+                gave_up: false,
+            };
+            let mut left = Left {
+                path: &mut path,
+                variables: instance.variables.clone(),
+                unknowns: Vec::new(),
+                floats: 0,
+            };
+            if let Some(differs) = left.differs(&instance.roots[0]) {
+                unknowns = left.unknowns;
+                path.conditions.push(differs);
+                failures.push(path.formula.call("and", &path.conditions));
+            }
+            if path.gave_up || paths == MAX_PATHS || path.formula.size() > MAX_TERMS {
+                return Ok(Finding::Open);
+            }
+            // The next path parts from this one at its last test that has another answer left.
+            decisions = path.decisions;
+            let Some(last) = decisions.iter().rposition(|answer| !answer) else { break };
+            decisions.splice(last.., [true]);
         }
-        if path.gave_up || paths == MAX_PATHS || path.formula.size() > MAX_TERMS {
+        if failures.is_empty() {
             return Ok(Finding::Open);
         }
-        // The next path parts from this one at its last test that has another answer left.
-        decisions = path.decisions;
-        let Some(last) = decisions.iter().rposition(|answer| !answer) else { break };
-        decisions.splice(last.., [true]);
+        let claim = formula.any(failures);
+        let wanted: Vec<SExpr> = unknowns.iter().flat_map(|&(_, bits, poison)| [bits, poison]).collect();
+        let question = formula.finish(claim);
+        Ok(match solver.ask(question, &wanted)? {
+            Answer::Impossible => Finding::Proved,
+            Answer::Possible(Some(model)) => {
+                let gene = |(&(leaf, ..), values): (&(usize, _, _), &[u128])| {
+                    let leaf = &instance.leaves[leaf];
+                    let tensor = builtins::poison_if(
+                        &(values[1] == 1).into(),
+                        &Tensor::from_bits(leaf.contents.ty()?, [values[0]])?.into(),
+                    )?;
+                    Some((leaf.site, Gene::Data(tensor.tensor()?.clone())))
+                };
+                Finding::Suspected(
+                    genes
+                        .clone()
+                        .into_iter()
+                        .chain(unknowns.iter().zip(model.chunks(2)).filter_map(gene))
+                        .collect(),
+                )
+            }
+            _ => Finding::Open,
+        })
     }
-    if failures.is_empty() {
-        return Ok(Finding::Open);
-    }
-    let claim = formula.any(failures);
-    let wanted: Vec<SExpr> = unknowns.iter().flat_map(|&(_, bits, poison)| [bits, poison]).collect();
-    let question = formula.finish(claim);
-    Ok(match solver.ask(question, &wanted)? {
-        Answer::Impossible => Finding::Proved,
-        Answer::Possible(Some(model)) => {
-            let gene = |(&(leaf, ..), values): (&(usize, _, _), &[u128])| {
-                let leaf = &instance.leaves[leaf];
-                let tensor = builtins::poison_if(
-                    &(values[1] == 1).into(),
-                    &Tensor::from_bits(leaf.contents.ty()?, [values[0]])?.into(),
-                )?;
-                Some((leaf.site, Gene::Data(tensor.tensor()?.clone())))
-            };
-            Finding::Suspected(
-                genes
-                    .clone()
-                    .into_iter()
-                    .chain(unknowns.iter().zip(model.chunks(2)).filter_map(gene))
-                    .collect(),
-            )
-        }
-        _ => Finding::Open,
-    })
 }
 
 impl Left<'_, '_, '_> {
@@ -107,7 +115,7 @@ impl Left<'_, '_, '_> {
         let matched = self.value(&rewrite.pattern, root)?;
         let path = &mut *self.path;
         let before = path.run(&matched)?;
-        let matched_symbols = path.symbols.len();
+        let matched_symbols = 0..path.symbols.len();
         let replacement = path.body(&rewrite.body, &mut self.variables)?;
         // The engine adds no constant that is poison.
         let terms = run::terms(std::slice::from_ref(&replacement));
@@ -119,27 +127,23 @@ impl Left<'_, '_, '_> {
         let poisons: Vec<SExpr> =
             leaves.filter(|symbol| symbol.kind != Kind::Argument).map(|symbol| symbol.poison).collect();
         path.fail_if(poisons)?;
+        let first_replaced = path.symbols.len();
         let after = path.run(&replacement);
 
-        let is_finite = matches!(subject.rule.precision, Precision::Equal | Precision::Finite);
-        for (place, symbol) in path.symbols.clone().into_iter().enumerate() {
-            if is_finite && matches!(Format::of(symbol.ty), Some(Format::Float(_))) {
-                let tests = ["fp.isInfinite", "fp.isNaN"].into_iter().take(if place < matched_symbols {
-                    2
-                } else {
-                    1
-                });
-                let tests: Vec<SExpr> = tests.map(|test| path.formula.call(test, &[symbol.term])).collect();
-                let is_special = path.formula.any(tests);
-                path.conditions.push(path.formula.not(is_special));
-            }
+        let class = subject.rule.precision;
+        if class == Precision::Finite {
+            path.assume_none(matched_symbols, &["fp.isInfinite", "fp.isNaN"]);
+            path.assume_none(first_replaced..path.symbols.len(), &["fp.isInfinite"]);
         }
         let before = path.constant(&before)?;
         let Some(after) = after.and_then(|after| path.lift(&after, before.ty.element())) else {
             return Some(path.formula.atom("true"));
         };
-        let equality = if is_finite && path.format(before.ty)?.float().is_some() { "fp.eq" } else { "=" };
-        let are_equal = path.formula.call(equality, &[before.term, after.term]);
+        let mut are_equal = path.formula.call("=", &[before.term, after.term]);
+        if class != Precision::Exact && !path.is_real && path.format(before.ty)?.float().is_some() {
+            let are_equal_numbers = path.formula.call("fp.eq", &[before.term, after.term]);
+            are_equal = path.formula.any([are_equal, are_equal_numbers]);
+        }
         let are_unequal = path.formula.not(are_equal);
         path.conditions.push(path.formula.not(before.poison));
         Some(path.formula.any([after.poison, are_unequal]))
@@ -183,8 +187,11 @@ impl Left<'_, '_, '_> {
                     self.path.formula.atom(&format!("x{}", operand.id)),
                     flag,
                 ));
+                if kind == Kind::Computed {
+                    self.path.assume_it_fits_an_index(symbol)?;
+                }
                 if let PatternKind::Splat(element) = &pattern.kind {
-                    self.splat(element, symbol)
+                    self.splat(element, Symbol { is_uniform: true, ..symbol })
                 } else {
                     Some(self.path.intern(symbol))
                 }
@@ -228,7 +235,7 @@ impl Left<'_, '_, '_> {
             if is_real { formula.atom("Real") } else { formula.indexed("BitVec", &[ty.element().width()?]) };
         let (variable, poison) = (formula.declare(name, &[], sort), formula.atom("false"));
         let term = format.filter(|_| !is_real).map_or(variable, |format| self.path.float(format, variable));
-        Some(Symbol { term, poison, ty, kind })
+        Some(Symbol { term, poison, ty, kind, is_uniform: kind == Kind::Plain })
     }
 
     /// `operands` are fewer than the pattern's in the links of a chain.

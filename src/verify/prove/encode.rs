@@ -5,6 +5,7 @@ use easy_smt::SExpr;
 use super::path::{Kind, Path, Symbol};
 use crate::eval::{FloatFormat, Format, IntFormat, Value};
 use crate::ir::{FloatKind, Signedness, Type, TypeKind};
+use crate::verify::generate::vocabulary::FACTS;
 
 /// Functions that the solver knows only by name: equal arguments give equal results.
 const OPAQUE: &str = "cbrt exp exp2 expm1 log log2 log10 log1p sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh erf erfc \
@@ -16,16 +17,18 @@ impl Path<'_, '_> {
         let symbol = match (name, arguments) {
             ("all" | "any", [x]) => {
                 let x = self.lift(x, Type::integer(1))?;
-                return self.holds(x).map(Value::Bool);
+                return self.quantified(x, name == "all").map(Value::Bool);
             }
+            (_, [x]) if FACTS.contains(&name) => return self.fact(name, x),
             ("constant", [x]) => self.constant(x)?,
             ("is_constant", [x]) => return Some(self.constant(x).is_some().into()),
             ("float", [x]) => {
-                let x = self.constant(x)?;
+                let x = self.constant(x).and_then(|x| self.as_splat(x))?;
                 Symbol { kind: Kind::Plain, ..self.convert(x, Type::float(FloatKind::F64))? }
             }
             ("full", [x, ty]) => {
-                Symbol { ty: ty.ty()?, kind: Kind::Computed, ..self.lift(x, ty.ty()?.element())? }
+                let x = self.lift(x, ty.ty()?.element()).and_then(|x| self.as_splat(x))?;
+                Symbol { ty: ty.ty()?, kind: Kind::Computed, ..x }
             }
             ("convert", [x, ty]) => self.constant(x).and_then(|x| self.convert(x, ty.ty()?.element()))?,
             ("bitcast", [x, ty]) => self.constant(x).and_then(|x| self.bitcast(x, ty.ty()?.element()))?,
@@ -98,7 +101,7 @@ impl Path<'_, '_> {
     }
 
     fn conditional(&mut self, name: &str, condition: Symbol, sides: &[Symbol]) -> Option<Symbol> {
-        let (truth, ty) = (self.truth(condition), self.join(&[sides, &[condition]].concat())?.ty);
+        let (truth, joined) = (self.truth(condition), self.join(&[sides, &[condition]].concat())?);
         let (term, poison) = match (name, sides) {
             ("select", [a, b]) => (
                 self.formula.call("ite", &[truth, a.term, b.term]),
@@ -111,7 +114,12 @@ impl Path<'_, '_> {
             }
             _ => return None,
         };
-        Some(Symbol { term, poison: self.formula.any([condition.poison, poison]), ty, kind: Kind::Computed })
+        Some(Symbol {
+            term,
+            poison: self.formula.any([condition.poison, poison]),
+            kind: Kind::Computed,
+            ..joined
+        })
     }
 
     fn on_integers(&mut self, name: &str, format: IntFormat, operands: &[Symbol]) -> Option<SExpr> {
@@ -274,7 +282,7 @@ impl Path<'_, '_> {
                 )
             }
         };
-        Some(Symbol { term, poison, ty: x.ty.with_element(element), kind: Kind::Computed })
+        Some(Symbol { term, poison, ty: x.ty.with_element(element), kind: Kind::Computed, ..x })
     }
 
     fn bitcast(&mut self, x: Symbol, element: Type) -> Option<Symbol> {

@@ -50,7 +50,10 @@ impl Solver {
         smt.push()?;
         for declaration in question.declarations {
             smt.raw_send(declaration)?;
-            smt.raw_recv()?;
+            let reply = smt.raw_recv()?;
+            if smt.get_atom(reply) != Some("success") {
+                return Err(unexpected(smt, reply));
+            }
         }
         smt.assert(question.claim)?;
         smt.set_option(":rlimit", smt.numeral(WORK_LIMIT))?;
@@ -64,11 +67,16 @@ impl Solver {
             Some("sat") => Answer::Possible(
                 smt.get_value(wanted.to_vec())?.into_iter().map(|(_, value)| smt.get_u128(value)).collect(),
             ),
-            _ => Answer::Unknown,
+            Some("unknown") => Answer::Unknown,
+            _ => return Err(unexpected(smt, reply)),
         };
         smt.pop()?;
         Ok(answer)
     }
+}
+
+fn unexpected(smt: &Context, reply: SExpr) -> io::Error {
+    io::Error::other(format!("it answered {}", smt.display(reply)))
 }
 
 impl Formula<'_> {
@@ -120,6 +128,11 @@ impl Formula<'_> {
             [only] => only,
             _ => self.call("or", &truths),
         }
+    }
+
+    /// That `truth` holds if `condition` does.
+    pub fn implies(&mut self, condition: SExpr, truth: SExpr) -> SExpr {
+        self.call("=>", &[condition, truth])
     }
 
     /// A variable, or a function about which nothing is known.

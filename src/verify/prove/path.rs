@@ -3,10 +3,11 @@
 //! A symbol stands for one element, and travels as an operand whose id is its place in [`Path::symbols`].
 //! A test on a symbol takes one answer and notes the condition; a later path takes the other.
 
+use std::ops::Range;
 use std::rc::Rc;
 
 use easy_smt::SExpr;
-use isomer_lang::catalog::{AttributeKind, FunctionId};
+use isomer_lang::catalog::{AttributeKind, FunctionId, Precision};
 use isomer_lang::program::{Body, Build, Expr, ExprKind, Operator, Step};
 
 use super::formula::Formula;
@@ -14,6 +15,7 @@ use crate::engine::{self, Application, runtime, shape};
 use crate::eval::{FloatFormat, Format, Operand, Value};
 use crate::ir::{FloatKind, Type};
 use crate::verify::Subject;
+use crate::verify::machine::IndexWidth;
 
 #[derive(Clone, Copy)]
 pub struct Symbol {
@@ -22,6 +24,8 @@ pub struct Symbol {
     pub poison: SExpr,
     pub ty: Type,
     pub kind: Kind,
+    /// Whether all elements are the same, so that this one speaks for the others.
+    pub is_uniform: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -39,6 +43,7 @@ pub struct Path<'p, 's> {
     pub formula: &'p mut Formula<'s>,
     /// Floats are reals.
     pub is_real: bool,
+    pub index: IndexWidth,
     pub symbols: Vec<Symbol>,
     /// The answers to give to tests, which grows as more are met.
     pub decisions: Vec<bool>,
@@ -79,10 +84,24 @@ impl Path<'_, '_> {
         self.formula.call("=", &[x.term, self.formula.bits(1, 1)])
     }
 
-    pub fn holds(&mut self, x: Symbol) -> Option<bool> {
-        self.fail_if([x.poison])?;
-        let truth = self.truth(x);
-        Some(self.decide(truth))
+    /// Leaves out the numbers at which one of these tests holds for one of these symbols.
+    pub fn assume_none(&mut self, symbols: Range<usize>, tests: &[&str]) {
+        let is_float = |symbol: &&Symbol| Format::of(symbol.ty).and_then(Format::float).is_some();
+        for (symbol, test) in itertools::iproduct!(self.symbols[symbols].iter().filter(is_float), tests) {
+            let truth = self.formula.call(test, &[symbol.term]);
+            self.conditions.push(self.formula.not(truth));
+        }
+    }
+
+    /// Where an index has 32 bits, a program has no constant that needs more.
+    pub fn assume_it_fits_an_index(&mut self, constant: Symbol) -> Option<()> {
+        let element = constant.ty.element();
+        if self.index.apply(element) != element {
+            let narrow = self.convert(constant, self.index.apply(element))?;
+            let restored = self.convert(narrow, element)?;
+            self.conditions.push(self.formula.call("=", &[constant.term, restored.term]));
+        }
+        Some(())
     }
 
     pub fn format(&mut self, ty: Type) -> Option<Format> {
@@ -153,7 +172,7 @@ impl Path<'_, '_> {
                 self.float(format, self.formula.bits(bits, super::encode::width(format)))
             }
         };
-        Some(Symbol { term, poison, ty, kind })
+        Some(Symbol { term, poison, ty, kind, is_uniform: true })
     }
 
     /// The decimal that an author would write.
@@ -193,6 +212,7 @@ impl Path<'_, '_> {
             poison: self.formula.any(operands.iter().map(|operand| operand.poison)),
             ty,
             kind,
+            is_uniform: operands.iter().all(|operand| operand.is_uniform),
             ..first
         })
     }
@@ -201,19 +221,39 @@ impl Path<'_, '_> {
     pub fn run(&mut self, value: &Value) -> Option<Value> {
         let Value::Term(term, index) = value else {
             let symbol = self.symbol(value).or_else(|| self.constant(value))?;
-            return Some(self.intern(Symbol { kind: Kind::Computed, ..symbol }));
+            let symbol = self.convert(symbol, self.index.apply(symbol.ty.element()))?;
+            return Some(self.intern(symbol));
         };
         let operands: Vec<Value> =
             term.operands.iter().map(|operand| self.run(operand)).collect::<Option<_>>()?;
+        let types: Vec<Type> = term.types.iter().map(|&ty| self.index.apply(ty)).collect();
         let application = Application {
             op: term.op,
             operands: &operands,
             attributes: &term.attributes,
-            results: Some(&term.types),
+            results: Some(&types),
         };
         let means = self.subject.library.op(term.op).means.or_else(|| self.give_up())?;
         let results = self.call(means, &self.subject.library.arguments(application)?)?;
-        results.items().map_or(Some(&results), |results| results.get(*index as usize)).cloned()
+        let result = results.items().map_or(Some(&results), |results| results.get(*index as usize))?;
+        if self.subject.library.op(term.op).unordered && self.subject.rule.precision == Precision::Equal {
+            return self.open_at_nan(result, &operands);
+        }
+        Some(result.clone())
+    }
+
+    /// What a dialect leaves open is like poison: a replacement may give anything in its place, but may not add it.
+    fn open_at_nan(&mut self, result: &Value, operands: &[Value]) -> Option<Value> {
+        let result = self.constant(result)?;
+        let mut reasons = vec![result.poison];
+        for operand in operands {
+            let operand = self.constant(operand)?;
+            if self.format(operand.ty)?.float().is_some() {
+                reasons.push(self.formula.call("fp.isNaN", &[operand.term]));
+            }
+        }
+        let poison = self.formula.any(reasons);
+        Some(self.intern(Symbol { poison, ..result }))
     }
 
     fn is_symbolic(&self, value: &Value) -> bool {
