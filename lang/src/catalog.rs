@@ -101,10 +101,10 @@ pub struct Op {
     pub means: Option<FunctionId>,
     /// The loosest class of rule that may rewrite it, from its attributes alone.
     pub precision: Option<FunctionId>,
-    /// Whether it turns the last bit of an operand or the sign of a zero into another answer, from its attributes alone.
+    /// Whether it turns the last bit of an operand or the sign of a zero into another answer.
     pub inspects: Option<FunctionId>,
-    /// The places of the operands at whose zero it jumps from one infinity to the other.
-    pub poles: Vec<usize>,
+    /// The places of the operands at whose zero its result may turn infinite or NaN.
+    pub poles: Option<FunctionId>,
     /// The last bits of its float results differ from one kernel to another.
     pub inexact: bool,
     /// Its dialect leaves open what it gives for NaN, and the sign of a zero that it gives.

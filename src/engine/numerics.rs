@@ -132,10 +132,10 @@ impl Graph<'_> {
                     && replacements.all(|value| self.library.if_finite(value).is_some());
                 ensure(is_finite, if needs_facts { Refusal::Precision } else { Refusal::Step })?;
             }
-            return ensure(self.may_change_sign_of_zero(matched[0].id), Refusal::Step);
+            return ensure(self.may_move_zeros(matched[0].id, true), Refusal::Step);
         }
 
-        ensure(!is_watched, Refusal::Step)?;
+        ensure(!is_watched && self.may_move_zeros(matched[0].id, false), Refusal::Step)?;
         let operands = || nodes().flat_map(|node| self.node(node).operands.iter().copied());
         let constants = operands().filter_map(|operand| self.tensor(operand));
         ensure(constants.into_iter().all(|constant| constant.is_within(PROMISED_RANGE)), Refusal::Range)?;
@@ -147,9 +147,12 @@ impl Graph<'_> {
         ensure(!floats().any(Floats::must_keep_range) || has_no_inner_value(), Refusal::Narrow)
     }
 
-    fn may_change_sign_of_zero(&self, root: Id) -> bool {
+    /// Whether no later op can see a change to the zeros of `root`, or with `only_sign` to their sign.
+    fn may_move_zeros(&self, root: Id, only_sign: bool) -> bool {
         self.info(root).numbers.floats().is_none_or(|floats| {
-            floats.watch == Watch::None || floats.is_unordered || !self.facts(root).range.may_be_zero()
+            floats.watch == Watch::None
+                || (only_sign && floats.is_unordered)
+                || !self.facts(root).range.may_be_zero()
         })
     }
 }

@@ -3,9 +3,10 @@
 //! The walk goes from each step against the flow of data, through calls, regions, branches and memory. Where it
 //! cannot tell which value flows where, it takes them all.
 
+use isomer_lang::catalog::RuleKind;
 use rustc_hash::FxHashMap;
 
-use super::{Library, attributes};
+use super::Library;
 use crate::eval::Value;
 use crate::ir::{BlockId, Module, Name, Op, OpId, Type, TypeKind, ValueId, ValueOwner};
 
@@ -14,8 +15,8 @@ use crate::ir::{BlockId, Module, Name, Op, OpId, Type, TypeKind, ValueId, ValueO
 pub enum Watch {
     #[default]
     None,
-    /// The sign of a zero, as a division by it does.
-    Sign,
+    /// Which side of zero it is on, as a division by it or its root does.
+    Zero,
     /// Every bit.
     Bits,
 }
@@ -31,7 +32,7 @@ pub struct Steps {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Reach {
     /// These two end at an op whose bits differ among kernels anyway.
-    Sign,
+    Zero,
     Bits,
     /// Quantizing at run time magnifies a last bit at each layer, so it watches all that comes before.
     Everything,
@@ -80,7 +81,7 @@ impl Steps {
     pub fn watch(&self, op: OpId) -> Watch {
         match self.ops.get(&op) {
             None => Watch::None,
-            Some(Reach::Sign) => Watch::Sign,
+            Some(Reach::Zero) => Watch::Zero,
             Some(Reach::Bits | Reach::Everything) => Watch::Bits,
         }
     }
@@ -113,20 +114,21 @@ impl Walk<'_> {
         if let Some(reach) = self.step(op, op.regions().is_empty() && callees.is_empty()) {
             self.watch_operands(id, reach);
         }
-        let poles = self.library.declaration(op.name).map_or(&[][..], |declaration| &declaration.poles);
-        poles
-            .iter()
-            .filter_map(|&pole| op.operands.get(pole))
-            .for_each(|&value| self.watch(value, Reach::Sign));
+        if let Some(clause) = self.library.declaration(op.name).and_then(|declaration| declaration.poles) {
+            let poles = self.library.ask(module, op, clause);
+            let is_pole = |place: i64| {
+                poles.as_ref().and_then(Value::items).is_none_or(|it| it.contains(&place.into()))
+            };
+            let operands = op.operands.iter().zip(0..).filter(|&(_, place)| is_pole(place));
+            operands.for_each(|(&operand, _)| self.watch(operand, Reach::Zero));
+        }
     }
 
     /// How far an op that takes floats watches them. Unless its declaration says, the types of a plain op tell.
     fn step(&self, op: &Op, is_plain: bool) -> Option<Reach> {
         let (module, declaration) = (self.module, self.library.declaration(op.name));
-        if let Some((declaration, clause)) = declaration.and_then(|it| Some((it, it.inspects?))) {
-            let said =
-                attributes::read(declaration, op).and_then(|(values, _)| self.library.call(clause, &values));
-            return (said != Some(Value::Bool(false))).then_some(Reach::Bits);
+        if let Some(clause) = declaration.and_then(|declaration| declaration.inspects) {
+            return (self.library.ask(module, op, clause) != Some(Value::Bool(false))).then_some(Reach::Bits);
         }
         let elements = |value| module.ty(value).element().kind();
         let mut all = op.operands.iter().copied().chain(op.results()).map(elements);
@@ -177,8 +179,7 @@ impl Walk<'_> {
 
     fn spread_through(&mut self, id: OpId, reach: Reach) -> Option<OpId> {
         let op = &self.module[id];
-        let declaration = self.library.declaration(op.name);
-        if reach != Reach::Everything && declaration.is_some_and(|declaration| declaration.inexact) {
+        if reach != Reach::Everything && self.is_inexact(id) {
             return None;
         }
         self.watch_operands(id, reach);
@@ -190,6 +191,21 @@ impl Walk<'_> {
             self.pending.push((Place::Memory, reach));
         }
         Some(id)
+    }
+
+    /// An op that applies its region in an open order is inexact only if the order shows, as in a sum but not in a maximum.
+    fn is_inexact(&self, id: OpId) -> bool {
+        let (module, catalog) = (self.module, self.library.catalog());
+        let rounds_when_regrouped = |inner: OpId| {
+            let op = self.library.find_op(module[inner].name);
+            let directions =
+                catalog.directions.iter().filter(|it| op.is_some_and(|op| it.roots.contains(&op)));
+            directions
+                .map(|it| &catalog.rules[it.rule])
+                .any(|it| it.kind == RuleKind::Regroup && it.precision.rounds())
+        };
+        self.library.declaration(module[id].name).is_some_and(|declaration| declaration.inexact)
+            && (module[id].regions().is_empty() || module.walk(id).skip(1).any(rounds_when_regrouped))
     }
 
     fn watch_callees(&mut self, caller: OpId, reach: Reach) {

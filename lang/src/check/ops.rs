@@ -111,7 +111,6 @@ impl<'a> Checker<'a> {
             "constant_last" => &mut op.constant_last,
             "inexact" => &mut op.inexact,
             "unordered" => &mut op.unordered,
-            "poles" => return op.poles = self.places(clause),
             "state" => return op.state = self.places(clause),
             "regions" => return op.regions = self.ports(clause),
             "successors" => return op.successors = self.ports(clause),
@@ -253,6 +252,7 @@ impl<'a> Checker<'a> {
                 "requires" => (&mut op.requires, Type::Bool),
                 "inspects" => (&mut op.inspects, Type::Bool),
                 "range" => (&mut op.range, Type::Float.list()),
+                "poles" => (&mut op.poles, Type::Int.list()),
                 "cost" => (&mut op.cost, Type::Int),
                 "means" => (&mut op.means, per_result(Type::Tensor)),
                 "precision" => (&mut op.precision, Type::Str),
@@ -285,7 +285,7 @@ impl<'a> Checker<'a> {
         }
 
         let operand = match name.as_str() {
-            "precision" | "inspects" | "pure" => None,
+            "precision" | "pure" => None,
             "means" => Some(Type::Tensor),
             _ => Some(Type::Value),
         };

@@ -241,7 +241,7 @@ impl Search<'_> {
                 note(replacement, "an operand that this drops could widen the result at run time")
             }
             Refusal::Step => note(pattern, "a later op can see the bits that this rule may change")
-                .help("floor, comparisons, conversions to integers and quantization are such steps"),
+                .help("floor, comparisons, conversions to integers and quantization can, and near zero so can a root or a division"),
             Refusal::Range => note(
                 pattern,
                 "a matched constant is NaN or beyond 1e15 in magnitude, which rules that round leave alone",

@@ -3,7 +3,7 @@
 mod build;
 mod decompose;
 mod layers;
-mod regions;
+mod written;
 
 use std::borrow::Cow;
 use std::fmt;
