@@ -16,7 +16,7 @@ pub struct Uses {
     pub steps: Steps,
     /// The extents that the program's user may resize.
     pub batch: Batch,
-    /// The ops whose result another op updates in place.
+    /// The ops that stay as they are, as those do whose result another op updates in place.
     pub state: FxHashSet<OpId>,
 }
 

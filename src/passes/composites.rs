@@ -15,7 +15,7 @@ pub fn outline(module: &mut Module, optimizer: &Optimizer, report: &mut Report) 
         .asking(&optimizer.questions);
     let is_composite = |op: &Op| library.declaration(op.name).is_some_and(|op| op.decomposition.is_some());
     for mut table in SymbolTable::all(module) {
-        rewrite::rewrite(module, &functions_to_search(module, &table), &rules, false, report);
+        rewrite::rewrite(module, &functions_to_search(module, &table), &rules, &Default::default(), report);
 
         let found: Vec<OpId> = table.scope(module).filter(|&op| is_composite(&module[op])).collect();
         let (mut decompositions, mut replacements) = (FxHashMap::default(), Replacements::default());

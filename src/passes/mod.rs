@@ -6,6 +6,7 @@ mod inline;
 mod litert_buffers;
 mod noinline;
 mod optimizer;
+mod outputs;
 mod rewrite;
 mod symbol_dce;
 mod transform;
@@ -53,8 +54,8 @@ impl Pass {
         match self {
             Pass::Rewrite => optimizer.rewrite(module, &[module.root()], report),
             Pass::OutlineComposites => composites::outline(module, optimizer, report)?,
-            Pass::Inline => inline::inline(module, inline::Policy::Everything),
-            Pass::InlineHelpers => inline::inline(module, inline::Policy::Helpers),
+            Pass::Inline => inline::inline(module, inline::Policy::Everything, &optimizer.library),
+            Pass::InlineHelpers => inline::inline(module, inline::Policy::Helpers, &optimizer.library),
             Pass::SymbolDce => symbol_dce::erase_unused(module),
             Pass::MarkFunctionsNoinline(names) => noinline::mark_functions(module, names),
             Pass::StripNoinline => noinline::strip(module),

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::{Pass, litert_buffers, rewrite};
+use super::{Pass, litert_buffers, outputs, rewrite};
 use crate::engine::{Library, Questions, RuleIndex, Tally, Target};
 use crate::ir::{Error, Location, Module, Name, OpId};
 use crate::tflite;
@@ -122,7 +122,19 @@ impl Optimizer {
         let rules = RuleIndex::new(&self.library, self.precision, self.explain)
             .asking(&self.questions)
             .targeting(target);
-        rewrite::rewrite(module, scopes, &rules, writes_tflite, report);
+        let mut kept = rewrite::Kept { batch: writes_tflite, ops: Vec::new() };
+        let before = writes_tflite.then(|| (module.clone(), report.clone()));
+        rewrite::rewrite(module, scopes, &rules, &kept, report);
+        while let Some((original, earlier)) = &before {
+            let known = kept.ops.len();
+            let held = kept.ops.iter().copied().chain(outputs::to_hold(original, module, &self.library));
+            kept.ops = held.unique().collect();
+            if kept.ops.len() == known {
+                break;
+            }
+            (*module, *report) = (original.clone(), earlier.clone());
+            rewrite::rewrite(module, scopes, &rules, &kept, report);
+        }
         if report.ops_before.0.keys().any(|name| name.starts_with("tfl.")) {
             scopes.iter().for_each(|&scope| litert_buffers::protect(module, scope));
         }

@@ -91,6 +91,42 @@ fn a_file_is_portable_unless_a_target_is_given() {
 }
 
 #[test]
+fn an_output_of_a_file_needs_no_new_copy() {
+    let source = r#"func.func @main(%x: tensor<4xf32>) -> (tensor<4xf32>, tensor<4xf32>, tensor<4xf32>) {
+      %one = arith.constant dense<1.0> : tensor<4xf32>
+      %0 = tfl.mul %x, %one {fused_activation_function = "NONE"} : tensor<4xf32>
+      %1 = tfl.mul %0, %one {fused_activation_function = "NONE"} : tensor<4xf32>
+      %2 = "tfl.tanh"(%0) : (tensor<4xf32>) -> tensor<4xf32>
+      %3 = "tfl.tanh"(%x) : (tensor<4xf32>) -> tensor<4xf32>
+      return %1, %2, %3 : tensor<4xf32>, tensor<4xf32>, tensor<4xf32>
+    }"#;
+    let ops = |writes_tflite| {
+        let optimizer = Optimizer { writes_tflite: Some(writes_tflite), ..Optimizer::default() };
+        Vec::from_iter(optimizer.optimize(&mut parse(source, "test.mlir").unwrap()).unwrap().ops_after.0)
+    };
+    assert_eq!(ops(true), [("tfl.mul", 1), ("tfl.tanh", 2)]);
+    assert_eq!(ops(false), [("tfl.tanh", 1)]);
+}
+
+#[test]
+fn an_output_of_a_file_does_not_become_stored_weights() {
+    let quantized = "tensor<4x!quant.uniform<i8:f32, 0.5>>";
+    let source = format!(
+        r#"func.func @main() -> tensor<4xf32> {{
+          %c = arith.constant dense<[1.0, 2.0, 3.0, 4.0]> : tensor<4xf32>
+          %0 = "tfl.quantize"(%c) {{qtype = {quantized}}} : (tensor<4xf32>) -> {quantized}
+          %1 = "tfl.dequantize"(%0) : ({quantized}) -> tensor<4xf32>
+          return %1 : tensor<4xf32>
+        }}"#
+    );
+    for (writes_tflite, ops) in [(true, 2), (false, 1)] {
+        let optimizer = Optimizer { writes_tflite: Some(writes_tflite), ..Optimizer::default() };
+        let report = optimizer.optimize(&mut parse(&source, "test.mlir").unwrap()).unwrap();
+        assert_eq!(report.ops_after.total(), ops);
+    }
+}
+
+#[test]
 fn an_unknown_target_is_refused_with_the_known_ones() {
     let message = fails(&["opt", "--target", "tpu"], CLAMP);
     assert!(message.contains("no target is called `tpu`") && message.contains("xnnpack"), "{message}");

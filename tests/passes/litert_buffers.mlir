@@ -56,7 +56,7 @@ func.func @quantized(%x: tensor<1x8x!q>, %a: tensor<1x8x!q>, %b: tensor<8x1x!q>)
 
 // -----
 
-// A scalar of over 4 bytes is overwritten too, and cannot be concatenated.
+// A scalar of over 4 bytes is overwritten too.
 func.func @scalar(%x: tensor<1xi64>, %a: tensor<1xi64>, %b: tensor<i64>) -> (tensor<i64>, tensor<1xi64>) {
   %empty = arith.constant dense<> : tensor<0xi32>
   %0 = "tfl.maximum"(%x, %a) : (tensor<1xi64>, tensor<1xi64>) -> tensor<1xi64>

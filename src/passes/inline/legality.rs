@@ -1,5 +1,6 @@
 //! What dialects allow to be inlined, and where.
 
+use crate::engine::Library;
 use crate::ir::{Attribute, BlockId, Dictionary, Function, Module, Op, OpId, Type, TypeKind};
 use crate::passes::call::{is_partitioned_call, result_types};
 
@@ -85,22 +86,19 @@ pub fn types_convert(module: &Module, call: OpId, callee: Function) -> bool {
 
 /// Whether `op`, a call, a function or a return, has an attribute that must not be dropped, such as a sharding.
 /// Those of its arguments and results count.
-pub fn is_pinned(op: &Op) -> bool {
-    let pins = |attributes: &Dictionary| {
-        attributes.entries().iter().any(|(name, _)| crate::builtin_catalog().pins(name))
-    };
+pub fn is_pinned(op: &Op, library: &Library) -> bool {
     let of_parameters = |key| match op.attribute(key) {
         Some(Attribute::Array(all)) => {
-            all.iter().any(|one| matches!(one, Attribute::Dictionary(own) if pins(own)))
+            all.iter().any(|one| matches!(one, Attribute::Dictionary(own) if library.is_pinned(own)))
         }
         _ => false,
     };
-    pins(&op.attributes) || of_parameters("arg_attrs") || of_parameters("res_attrs")
+    library.is_pinned(&op.attributes) || of_parameters("arg_attrs") || of_parameters("res_attrs")
 }
 
 /// Whether inlining `function` would drop such an attribute, which has no op to go to.
-pub fn has_pinned_boundary(module: &Module, function: Function) -> bool {
-    function.returns(module).into_iter().chain([function.op()]).any(|op| is_pinned(&module[op]))
+pub fn has_pinned_boundary(module: &Module, function: Function, library: &Library) -> bool {
+    function.returns(module).into_iter().chain([function.op()]).any(|op| is_pinned(&module[op], library))
 }
 
 /// Whether `function` is straight-line code whose boundary says nothing, such as a sharding, that would be lost.

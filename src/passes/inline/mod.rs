@@ -9,6 +9,7 @@ mod legality;
 mod plan;
 
 use super::call::callee_reference;
+use crate::engine::Library;
 use crate::ir::{Module, SymbolTable};
 
 /// Which calls are inlined.
@@ -20,7 +21,7 @@ pub enum Policy {
     Helpers,
 }
 
-pub fn inline(module: &mut Module, policy: Policy) {
+pub fn inline(module: &mut Module, policy: Policy, library: &Library) {
     for mut table in SymbolTable::all(module) {
         // Only a private function can be a helper, so most models are not even walked.
         let has_candidates =
@@ -28,7 +29,7 @@ pub fn inline(module: &mut Module, policy: Policy) {
         if !has_candidates || !table.scope(module).any(|op| callee_reference(&module[op]).is_some()) {
             continue;
         }
-        let plan = plan::plan(module, &table, policy);
+        let plan = plan::plan(module, &table, policy, library);
         expand::expand(module, &plan);
         table.retain(module, |op| !plan.erased.contains(&op));
     }

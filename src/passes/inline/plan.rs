@@ -6,6 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Policy;
 use super::legality::{self, Place};
+use crate::engine::Library;
 use crate::ir::{Attribute, Function, MAX_NESTING, Module, OpId, SymbolTable};
 use crate::passes::call::callee;
 use crate::passes::noinline;
@@ -45,7 +46,7 @@ struct Size {
 /// The largest helper that is copied for each of several calls.
 const SMALL_HELPER: Size = Size { ops: 64, constant_bytes: 256 };
 
-pub fn plan(module: &Module, table: &SymbolTable, policy: Policy) -> Plan {
+pub fn plan(module: &Module, table: &SymbolTable, policy: Policy, library: &Library) -> Plan {
     let mut graph = call_graph(module, table);
     let mut budget =
         growth_budget(graph.node_weights().fold(Size::default(), |sum, node| sum.plus(node.size)), policy);
@@ -54,7 +55,7 @@ pub fn plan(module: &Module, table: &SymbolTable, policy: Policy) -> Plan {
         for &index in &component {
             let is_recursive = component.len() > 1 || graph.contains_edge(index, index);
             let node = &graph[index];
-            let mut calls = if is_recursive { vec![] } else { eligible_calls(module, node, policy) };
+            let mut calls = if is_recursive { vec![] } else { eligible_calls(module, node, policy, library) };
             let is_erased = module[node.function.op()].is_private() && calls.len() == node.references;
             let copies = calls.len().saturating_sub(is_erased.into());
             let may_copy = node.can_duplicate
@@ -94,17 +95,17 @@ fn growth_budget(whole: Size, policy: Policy) -> Size {
     }
 }
 
-fn eligible_calls(module: &Module, node: &Node, policy: Policy) -> Vec<(NodeIndex, OpId)> {
+fn eligible_calls(module: &Module, node: &Node, policy: Policy, library: &Library) -> Vec<(NodeIndex, OpId)> {
     let function = node.function;
     let is_wanted = policy == Policy::Everything || legality::is_helper(module, function);
-    let must_stay =
-        noinline::is_marked(&module[function.op()]) || legality::has_pinned_boundary(module, function);
+    let must_stay = noinline::is_marked(&module[function.op()])
+        || legality::has_pinned_boundary(module, function, library);
     if !is_wanted || node.is_decomposition || must_stay {
         return vec![];
     }
     let is_eligible = |&(_, call): &(NodeIndex, OpId)| {
         !noinline::is_marked(&module[call])
-            && !legality::is_pinned(&module[call])
+            && !legality::is_pinned(&module[call], library)
             && legality::place_of(module, call).is_some_and(|place| place >= node.needs)
             && depth_of(module, call) + node.height(module) < MAX_NESTING / 2
             && legality::types_convert(module, call, function)

@@ -19,18 +19,22 @@ const MAX_ROUNDS: usize = 6;
 /// Fewer ops than this are done sooner than threads are started.
 const MIN_PARALLEL_OPS: usize = 500;
 
-/// Rewrites the regions of `scopes`, none of which is inside another. With `keeps_batch`, inputs stay resizable.
-pub fn rewrite(
-    module: &mut Module,
-    scopes: &[OpId],
-    rules: &RuleIndex,
-    keeps_batch: bool,
-    report: &mut Report,
-) {
+/// What rewriting must keep, beyond what a program computes.
+#[derive(Default)]
+pub struct Kept {
+    /// Inputs stay resizable.
+    pub batch: bool,
+    /// These ops stay as they are.
+    pub ops: Vec<OpId>,
+}
+
+/// Rewrites the regions of `scopes`, none of which is inside another.
+pub fn rewrite(module: &mut Module, scopes: &[OpId], rules: &RuleIndex, kept: &Kept, report: &mut Report) {
     let library = rules.library();
     let mut units: Vec<OpId> =
         scopes.iter().flat_map(|&scope| schedule::units(module, scope, library)).collect();
     let mut pass = Rewrite { module, rules, replaced: Replacements::default(), uses: Uses::default() };
+    pass.uses.state.extend(&kept.ops);
     pass.uses.steps = Steps::find(pass.module, library);
     for round in 1..=MAX_ROUNDS {
         report.rounds = report.rounds.max(round);
@@ -38,7 +42,7 @@ pub fn rewrite(
         if !pass.uses.steps.is_empty() {
             pass.uses.steps = Steps::find(pass.module, library);
         }
-        if keeps_batch {
+        if kept.batch {
             pass.uses.batch = Batch::find(pass.module, library);
         }
         let mut tally = pass.run(&mut jobs);

@@ -242,3 +242,25 @@ func.func @narrow_array(%x: tensor<4xf32>) -> tensor<4xf32> {
   %0 = "stablehlo.transpose"(%x) {permutation = array<i32: 0>} : (tensor<4xf32>) -> tensor<4xf32>
   return %0 : tensor<4xf32>
 }
+// -----
+// The order of a sum is open.
+// fires: divide_as_scale
+func.func @step_after_a_sum(%x: tensor<4xf32>) -> tensor<f32> {
+  %k = stablehlo.constant dense<41.0> : tensor<4xf32>
+  %zero = stablehlo.constant dense<0.0> : tensor<f32>
+  %0 = stablehlo.divide %x, %k : tensor<4xf32>
+  %1 = stablehlo.reduce(%0 init: %zero) applies stablehlo.add across dimensions = [0] : (tensor<4xf32>, tensor<f32>) -> tensor<f32>
+  %2 = stablehlo.floor %1 : tensor<f32>
+  return %2 : tensor<f32>
+}
+// -----
+// A maximum passes every bit on.
+// never-fires: divide_as_scale
+func.func @step_after_a_maximum(%x: tensor<4xf32>) -> tensor<f32> {
+  %k = stablehlo.constant dense<41.0> : tensor<4xf32>
+  %zero = stablehlo.constant dense<0.0> : tensor<f32>
+  %0 = stablehlo.divide %x, %k : tensor<4xf32>
+  %1 = stablehlo.reduce(%0 init: %zero) applies stablehlo.maximum across dimensions = [0] : (tensor<4xf32>, tensor<f32>) -> tensor<f32>
+  %2 = stablehlo.floor %1 : tensor<f32>
+  return %2 : tensor<f32>
+}

@@ -202,3 +202,42 @@ func.func @signed_attribute(%x: tensor<4xf32>) -> tensor<4xf32> {
   %0 = "tfl.concatenation"(%x) {axis = 0 : si32, fused_activation_function = "NONE"} : (tensor<4xf32>) -> tensor<4xf32>
   return %0 : tensor<4xf32>
 }
+// -----
+// At 41 the root is 0, and a last bit less would make it NaN.
+// never-fires: divide_as_scale
+func.func @edge_of_a_root(%x: tensor<4xf32>) -> tensor<4xf32> {
+  %c = arith.constant dense<41.0> : tensor<f32>
+  %one = arith.constant dense<1.0> : tensor<f32>
+  %0 = "tfl.div"(%x, %c) {fused_activation_function = "NONE"} : (tensor<4xf32>, tensor<f32>) -> tensor<4xf32>
+  %1 = "tfl.sub"(%0, %one) {fused_activation_function = "NONE"} : (tensor<4xf32>, tensor<f32>) -> tensor<4xf32>
+  %2 = "tfl.sqrt"(%1) : (tensor<4xf32>) -> tensor<4xf32>
+  return %2 : tensor<4xf32>
+}
+// -----
+// A negative base needs a whole exponent.
+// never-fires: divide_as_scale
+func.func @whole_exponent(%x: tensor<4xf32>, %y: tensor<4xf32>) -> tensor<4xf32> {
+  %c = arith.constant dense<41.0> : tensor<f32>
+  %0 = "tfl.div"(%x, %c) {fused_activation_function = "NONE"} : (tensor<4xf32>, tensor<f32>) -> tensor<4xf32>
+  %1 = "tfl.pow"(%y, %0) : (tensor<4xf32>, tensor<4xf32>) -> tensor<4xf32>
+  return %1 : tensor<4xf32>
+}
+// -----
+// A cube has no pole.
+// fires: divide_as_scale
+func.func @base_of_a_cube(%x: tensor<4xf32>) -> tensor<4xf32> {
+  %c = arith.constant dense<41.0> : tensor<f32>
+  %three = arith.constant dense<3.0> : tensor<f32>
+  %0 = "tfl.div"(%x, %c) {fused_activation_function = "NONE"} : (tensor<4xf32>, tensor<f32>) -> tensor<4xf32>
+  %1 = "tfl.pow"(%0, %three) : (tensor<4xf32>, tensor<f32>) -> tensor<4xf32>
+  return %1 : tensor<4xf32>
+}
+// -----
+// The kernel adds 0.1 nine times, which is not 0.9.
+func.func @range_that_rounds() -> tensor<10xf32> {
+  %a = arith.constant dense<0.0> : tensor<f32>
+  %b = arith.constant dense<1.0> : tensor<f32>
+  %c = arith.constant dense<0.1> : tensor<f32>
+  %0 = "tfl.range"(%a, %b, %c) : (tensor<f32>, tensor<f32>, tensor<f32>) -> tensor<10xf32>
+  return %0 : tensor<10xf32>
+}
