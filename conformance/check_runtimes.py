@@ -227,7 +227,6 @@ def legal(probes: list[Probe], target: str, folder: Path) -> list[int]:
 class Run:
     results: list[np.ndarray]
     undelegated: int
-    is_copy: bool
 
     def agrees_with(self, other: "Run") -> bool:
         def is_close(old: np.ndarray, new: np.ndarray) -> bool:
@@ -266,8 +265,7 @@ def execute(runtime: Any, model: Path, xnnpack: bool = False, batches: int = 1) 
         runner.set_tensor(port["index"], np.asarray(values, port["dtype"]))
     runner.invoke()
     results = [runner.get_tensor(port["index"]).astype(float) for port in runner.get_output_details()]
-    ops = runner._get_ops_details()
-    return Run(results, undelegated(ops), [op["op_name"] for op in ops] == ["RESHAPE"])
+    return Run(results, undelegated(runner._get_ops_details()))
 
 
 def outcomes(jobs: Sequence[Callable[[], Run]]) -> list[Run | str]:
@@ -314,8 +312,7 @@ def case_faults(runtime: Any, folder: Path, **how: Any) -> Iterator[str]:
             continue
         if isinstance(new, Run) and not old.agrees_with(new):
             new = "its results differ"
-        # XNNPACK does not take the copy of a resizable vector, which is all that remains of some cases.
-        if isinstance(new, Run) and how.get("xnnpack") and new.undelegated - new.is_copy > old.undelegated:
+        if isinstance(new, Run) and how.get("xnnpack") and new.undelegated > old.undelegated:
             new = "XNNPACK takes less"
         if isinstance(new, str):
             yield f"optimized, in {runtime.__name__} with {how}: {new}\n{case.read_text()}"

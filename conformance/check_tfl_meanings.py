@@ -107,7 +107,6 @@ def isolated(function: str, comments: str, result: str) -> str:
 def main() -> int:
     rules = {op: rule for op, rule in probes().items() if op in sys.argv[1:] or len(sys.argv) == 1}
     with tempfile.TemporaryDirectory() as folder:
-        # The folder's name is part of each rule's, which seeds its programs.
         Path(folder, "probe").mkdir()
         Path(folder, "probe/probes.rules").write_text(PRELUDE + "".join(rules.values()))
         command = [ISOMER, "verify", "probe", "--only", "probes.rules", "--no-proofs"]

@@ -2,13 +2,18 @@
 
 use std::io::{Write, stderr};
 
-use crate::Optimizer;
 use crate::ir::{Error, Location, Module};
 use crate::verify::{self, Agreement};
+use crate::{Optimizer, Precision};
 
 /// Reports on each function, and fails unless all could be run and are unchanged.
 pub fn validate(optimizer: &Optimizer, before: &Module, after: &Module) -> Result<(), Error> {
-    let validations = verify::validate(optimizer, before, after);
+    let validations = verify::validate_at(
+        optimizer.precision.unwrap_or(Precision::Stable),
+        &optimizer.library,
+        before,
+        after,
+    );
     if validations.is_empty() {
         return Err(Error::new(
             &Location::Unknown,

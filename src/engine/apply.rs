@@ -28,11 +28,20 @@ struct Builder<'p> {
     /// An op of the dialect that new constants belong to.
     user: OpId,
     placement: Dictionary,
+    /// For the ops below the outermost: the most that is seen of any matched op.
     watch: Watch,
     built: SmallVec<[(&'p Term, Id); 2]>,
     new_nodes: u64,
     /// What was built may be defined where the match is poison, by this rule or by those that normalized it.
     refines: bool,
+}
+
+/// What the outermost op of a replacement takes from the root, and any other from the match.
+struct Own {
+    discardable: Dictionary,
+    /// Without one, the op is written with the types that it infers.
+    ty: Option<Type>,
+    watch: Watch,
 }
 
 impl Graph<'_> {
@@ -228,7 +237,8 @@ impl<'p> Builder<'p> {
                     .filter(|(name, _)| !derived.iter().any(|own| own == name.as_str()))
                     .cloned()
                     .collect();
-                self.op(graph, term, inherited, Some(ty), shape::refine(known, term.types[0]))
+                let own = Own { discardable: inherited, ty: Some(ty), watch: vet::head(graph, root).0.watch };
+                self.op(graph, term, own, shape::refine(known, term.types[0]))
             }
             Value::Term(..) => self.value(graph, value).filter(|&new| graph.facts(new).ty == ty),
             _ => self.constant(graph, value.tensor()?, ty),
@@ -247,7 +257,12 @@ impl<'p> Builder<'p> {
         let (known, is_single) = (term.types[index], graph.library.op(term.op).has_one_result());
         let op = match self.built.iter().find(|(built, _)| std::ptr::eq(*built, &**term)) {
             Some(&(_, op)) => op,
-            None => self.op(graph, term, self.placement.clone(), None, known)?,
+            None => self.op(
+                graph,
+                term,
+                Own { discardable: self.placement.clone(), ty: None, watch: self.watch },
+                known,
+            )?,
         };
         if is_single {
             return Some(op);
@@ -257,13 +272,11 @@ impl<'p> Builder<'p> {
         Some(self.settle(graph, added))
     }
 
-    /// Without `ty`, the op is written with the types that it infers.
     fn op(
         &mut self,
         graph: &mut Graph,
         term: &'p Term,
-        discardable: Dictionary,
-        ty: Option<Type>,
+        Own { discardable, ty, watch }: Own,
         known: Type,
     ) -> Option<Id> {
         let operands: Operands =
@@ -275,7 +288,7 @@ impl<'p> Builder<'p> {
             attributes: term.attributes.clone(),
             discardable,
             ty,
-            watch: self.watch,
+            watch,
         });
         let added = graph.add_op(head, operands, known, self.site);
         self.built.push((term, added.0));

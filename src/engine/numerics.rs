@@ -7,7 +7,7 @@ use super::graph::{Graph, HeadInfo};
 use super::matcher::Matched;
 use super::steps::Watch;
 use super::vet::Refusal;
-use crate::eval::{Format, Term, Value};
+use crate::eval::{Format, Tensor, Term, Value};
 use crate::ir::{Type, TypeKind};
 
 /// Wide floats are promised not to overflow anew only for values up to this, whose products they can hold.
@@ -137,14 +137,21 @@ impl Graph<'_> {
 
         ensure(!is_watched && self.may_move_zeros(matched[0].id, false), Refusal::Step)?;
         let operands = || nodes().flat_map(|node| self.node(node).operands.iter().copied());
-        let constants = operands().filter_map(|operand| self.tensor(operand));
-        ensure(constants.into_iter().all(|constant| constant.is_within(PROMISED_RANGE)), Refusal::Range)?;
+        let constants = || operands().filter_map(|operand| self.tensor(operand));
+        ensure(constants().all(|constant| constant.is_within(PROMISED_RANGE)), Refusal::Range)?;
         // A narrow value in between may overflow, in the match or in its replacement.
         let has_no_inner_value = || {
             nodes().skip(1).all(|node| self.is_finite(node))
-                && built.iter().skip(1).all(|term| is_constant(term))
+                && built.iter().skip(1).all(|term| self.only_lays_out_constants(term))
         };
-        ensure(!floats().any(Floats::must_keep_range) || has_no_inner_value(), Refusal::Narrow)
+        // What a rule computes from a subnormal constant may underflow without being suspect.
+        let keeps_range = || has_no_inner_value() && !constants().any(has_subnormal);
+        ensure(!floats().any(Floats::must_keep_range) || keeps_range(), Refusal::Narrow)
+    }
+
+    fn only_lays_out_constants(&self, term: &Term) -> bool {
+        !self.library.op(term.op).elementwise
+            && term.operands.iter().all(|operand| operand.tensor().is_some())
     }
 
     /// Whether no later op can see a change to the zeros of `root`, or with `only_sign` to their sign.
@@ -157,8 +164,10 @@ impl Graph<'_> {
     }
 }
 
-fn is_constant(term: &Term) -> bool {
-    term.operands.iter().all(|operand| operand.tensor().is_some())
+fn has_subnormal(tensor: &Tensor) -> bool {
+    let Some(format) = Format::of(tensor.ty()).and_then(Format::float) else { return false };
+    let is_subnormal = |number: &f64| *number != 0.0 && number.abs() < format.least_normal();
+    tensor.splat().as_ref().unwrap_or(tensor).to_f64s().is_none_or(|numbers| numbers.iter().any(is_subnormal))
 }
 
 fn is_narrow(ty: Type) -> bool {

@@ -99,7 +99,9 @@ fn combiner<T: Total>(format: Format, how: &str) -> Option<(Binary, T)> {
     let (lowest, highest, one) = match format {
         Format::Int(format) => (format.lowest(), format.highest(), 1),
         Format::Float(format) => {
-            (format.encode(f64::NEG_INFINITY), format.encode(f64::INFINITY), format.encode(1.0))
+            // Not every format has infinities.
+            let end = format.decode(format.encode(f64::INFINITY)).max(format.greatest());
+            (format.encode(-end), format.encode(end), format.encode(1.0))
         }
     };
     let (function, start) = match how {

@@ -73,7 +73,8 @@ impl Range {
 
     /// The range of a result of type `ty` that an op's `range` clause gives as `numbers`.
     pub fn stated(numbers: &Value, ty: Type) -> Option<Self> {
-        let format: FloatFormat = Format::of(ty)?.float()?;
+        // Without infinities, a bound that overflows would turn into NaN and bound nothing.
+        let format = Format::of(ty)?.float().filter(|&format| format != FloatFormat::F8E4M3FN)?;
         let rounded = |number: &Value| Some(format.decode(format.encode(super::elementwise::plain(number)?)));
         itertools::process_results(numbers.items()?.iter().map(|it| rounded(it).ok_or(())), |it| {
             Self::spanning(it)

@@ -44,7 +44,7 @@ use generate::{Genes, Stage, legality};
 use prove::Proof;
 use search::Findings;
 use trial::Witness;
-pub use validate::{Agreement, Validation, validate};
+pub use validate::{Agreement, Validation, validate, validate_at};
 
 /// How hard to look.
 #[derive(Clone, Debug)]

@@ -72,7 +72,7 @@ fn the_rules_that_explain_names_are_enough_for_the_result() {
             for rule in report.tally.contributions.iter().filter_map(|step| step.rule) {
                 library.set_enabled(&library.catalog().rules[rule].name.clone(), true).unwrap();
             }
-            if optimize(library).cost_after() > report.cost_after() {
+            if optimize(library).tally.saving < report.tally.saving {
                 lacking.push(format!("{}:{case}", path.display()));
             }
         }

@@ -2,8 +2,8 @@
 
 use std::fs;
 
-use isomer::verify::{Agreement, validate};
-use isomer::{Optimizer, Precision, text};
+use isomer::verify::{Agreement, validate_at};
+use isomer::{Library, Precision, text};
 
 use crate::command::{command, fails, run};
 
@@ -30,7 +30,9 @@ fn tfl(ty: &str, steps: &str) -> String {
 
 fn agreement_under(precision: Option<Precision>, before: &str, after: &str) -> Agreement {
     let [before, after] = [before, after].map(|source| text::parse(source, "case").unwrap());
-    validate(&Optimizer { precision, ..Optimizer::default() }, &before, &after).remove(0).agreement
+    validate_at(precision.unwrap_or(Precision::Stable), &Library::builtin(), &before, &after)
+        .remove(0)
+        .agreement
 }
 
 #[track_caller]

@@ -48,8 +48,7 @@ pub fn meets_nan(trace: &Trace) -> bool {
 pub fn other_results(trace: &Trace) -> Vec<Option<Vec<Tensor>>> {
     let library = trace.machine.subject.library;
     let ops = trace.steps.iter().map(|step| library.op(step.term.op));
-    let shows_sign =
-        ops.skip_while(|op| !op.unordered).any(|op| !op.poles.is_empty() || op.inspects.is_some());
+    let shows_sign = ops.skip_while(|op| !op.unordered).any(|op| op.poles.is_some() || op.inspects.is_some());
     let for_nan = if meets_nan(trace) { &STAND_INS[..] } else { &[] };
     let liberties = for_nan.iter().copied().map(Some).chain(shows_sign.then_some(None));
     liberties.map(|for_nan| trace.again(&mut Liberty { library, for_nan })).collect()

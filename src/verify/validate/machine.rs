@@ -261,7 +261,7 @@ impl<'a> Machine<'a> {
 /// Whether the op turns the last bit of a float into another answer.
 fn is_step(library: &Library, application: Application) -> bool {
     let leaves_floats = || application.results.into_iter().flatten().any(|&ty| !is_float(ty));
-    let inspects = |clause| library.call(clause, application.attributes) == Some(Value::Bool(true));
+    let inspects = |clause| library.apply(clause, application) != Some(Value::Bool(false));
     application.operands.iter().any(|operand| float_format(operand).is_some())
         && library.op(application.op).inspects.map_or_else(leaves_floats, inspects)
 }

@@ -16,9 +16,9 @@ use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use crate::Precision;
 use crate::engine::Library;
 use crate::ir::{Function, Module, Name, SymbolTable};
-use crate::{Optimizer, Precision};
 use draw::{Draw, Setting};
 use machine::Program;
 use meanings::Meanings;
@@ -58,12 +58,19 @@ pub enum Agreement {
 }
 
 /// Compares each public function of `before` that has a body with the one of its name in `after`.
-///
-/// Ops mean what the optimizer's library says. Infinities and NaNs must stay, unless its precision gives them up.
-pub fn validate(optimizer: &Optimizer, before: &Module, after: &Module) -> Vec<Validation> {
-    let library = &optimizer.library;
+pub fn validate(library: &Library, before: &Module, after: &Module) -> Vec<Validation> {
+    validate_at(Precision::Stable, library, before, after)
+}
+
+/// The same for a change that `precision` allows. Infinities and NaNs must stay, unless it gives them up.
+pub fn validate_at(
+    precision: Precision,
+    library: &Library,
+    before: &Module,
+    after: &Module,
+) -> Vec<Validation> {
     let meanings = Meanings::of(library);
-    let keeps_special_values = optimizer.precision.is_none_or(|class| !class.includes(Precision::Finite));
+    let keeps_special_values = !precision.includes(Precision::Finite);
     let tables = [before, after].map(SymbolTable::all);
     let changed: FxHashMap<_, _> =
         public_functions(library, &meanings, after, &tables[1]).into_iter().collect();
