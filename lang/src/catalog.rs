@@ -103,10 +103,12 @@ pub struct Op {
     pub precision: Option<FunctionId>,
     /// Whether it turns the last bit of an operand or the sign of a zero into another answer.
     pub inspects: Option<FunctionId>,
-    /// The places of the operands at whose zero its result may turn infinite or NaN.
+    /// The places of the operands of which a last bit may turn its result infinite or NaN.
     pub poles: Option<FunctionId>,
     /// The last bits of its float results differ from one kernel to another.
     pub inexact: bool,
+    /// Where that holds, if not everywhere.
+    pub inexact_when: Option<FunctionId>,
     /// Its dialect leaves open what it gives for NaN, and the sign of a zero that it gives.
     pub unordered: bool,
     /// Numbers between the least and the greatest of which its float result lies.

@@ -28,7 +28,7 @@ struct Builder<'p> {
     /// An op of the dialect that new constants belong to.
     user: OpId,
     placement: Dictionary,
-    /// For the ops below the outermost: the most that is seen of any matched op.
+    /// For the ops below the outermost.
     watch: Watch,
     built: SmallVec<[(&'p Term, Id); 2]>,
     new_nodes: u64,
@@ -58,12 +58,7 @@ impl Graph<'_> {
             site,
             user: head.op,
             placement: info.placement.clone(),
-            watch: proposal
-                .matched
-                .iter()
-                .map(|node| vet::head(self, node.id).0.watch)
-                .max()
-                .unwrap_or_default(),
+            watch: self.inner_watch(&proposal.matched),
             built: SmallVec::new(),
             new_nodes: 0,
             refines: proposal.refines,
@@ -156,6 +151,12 @@ impl Graph<'_> {
         self.merge(id, new, firing);
         self.tally.folds += 1;
         Some(())
+    }
+
+    /// What is seen of the root is seen of all that computes it. A step within the match may be one in the replacement too.
+    fn inner_watch(&self, matched: &[Matched]) -> Watch {
+        let watch = |node: &Matched| vet::head(self, node.id).0.watch;
+        matched.iter().map(watch).find(|&watch| watch == Watch::Bits).unwrap_or(watch(&matched[0]))
     }
 
     fn evaluate(&self, id: Id, head: u32) -> Option<Vec<Tensor>> {

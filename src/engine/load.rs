@@ -196,7 +196,11 @@ impl Loader<'_, '_> {
         let head = match described {
             Described::Head(head) => head,
             Described::Constant(constant, holder) => {
+                let is_common = self.uses.common_weights.contains(&constant.tensor);
                 let added = graph.add_constant(constant, holder, self.site);
+                if is_common {
+                    (graph.facts_mut(added.0).shared, graph.info_mut(added.0).is_borrowed) = (true, true);
+                }
                 return (added.0, added.1, SmallVec::from_buf([added]));
             }
         };
@@ -289,7 +293,7 @@ impl Loader<'_, '_> {
             let info = graph.info_mut(node);
             if info.original.is_none() {
                 info.original = Some(Original::Outside(value));
-                info.is_borrowed = depth < OUTSIDE_DEPTH || self.uses.counts.get(value.index()) != Some(&1);
+                info.is_borrowed |= depth < OUTSIDE_DEPTH || self.uses.counts.get(value.index()) != Some(&1);
                 self.loaded.adopted.extend((!info.is_borrowed).then_some(node));
             }
             return node;

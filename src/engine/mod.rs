@@ -6,6 +6,7 @@
 mod apply;
 pub(crate) mod attributes;
 mod batch;
+mod bounds;
 mod chain;
 mod cost;
 mod elaborate;

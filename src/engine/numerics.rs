@@ -7,11 +7,8 @@ use super::graph::{Graph, HeadInfo};
 use super::matcher::Matched;
 use super::steps::Watch;
 use super::vet::Refusal;
-use crate::eval::{Format, Tensor, Term, Value};
+use crate::eval::{FloatFormat, Format, PROMISED_SIZES, Tensor, Term, Value};
 use crate::ir::{Type, TypeKind};
-
-/// Wide floats are promised not to overflow anew only for values up to this, whose products they can hold.
-const PROMISED_RANGE: f64 = 1e15;
 
 /// What a node computes with.
 #[derive(Clone, Copy)]
@@ -39,7 +36,7 @@ impl Numbers {
             Precision::Exact => true,
             Precision::Equal => floats.watch == Watch::None || floats.is_unordered,
             Precision::Stable if floats.must_keep_range() => false,
-            _ => floats.watch != Watch::Bits,
+            _ => floats.watch == Watch::None,
         };
         self.allow(rule) && self.floats().is_none_or(is_safe)
     }
@@ -132,13 +129,15 @@ impl Graph<'_> {
                     && replacements.all(|value| self.library.if_finite(value).is_some());
                 ensure(is_finite, if needs_facts { Refusal::Precision } else { Refusal::Step })?;
             }
-            return ensure(self.may_move_zeros(matched[0].id, true), Refusal::Step);
+            return ensure(!self.shows_sign_of_zero(matched[0].id), Refusal::Step);
         }
 
-        ensure(!is_watched && self.may_move_zeros(matched[0].id, false), Refusal::Step)?;
+        let reaches_pole =
+            self.info(matched[0].id).numbers.floats().is_some_and(|it| it.watch != Watch::None);
+        ensure(!is_watched && !reaches_pole, Refusal::Step)?;
         let operands = || nodes().flat_map(|node| self.node(node).operands.iter().copied());
         let constants = || operands().filter_map(|operand| self.tensor(operand));
-        ensure(constants().all(|constant| constant.is_within(PROMISED_RANGE)), Refusal::Range)?;
+        ensure(constants().all(|constant| constant.is_within(*PROMISED_SIZES.end())), Refusal::Range)?;
         // A narrow value in between may overflow, in the match or in its replacement.
         let has_no_inner_value = || {
             nodes().skip(1).all(|node| self.is_finite(node))
@@ -154,12 +153,10 @@ impl Graph<'_> {
             && term.operands.iter().all(|operand| operand.tensor().is_some())
     }
 
-    /// Whether no later op can see a change to the zeros of `root`, or with `only_sign` to their sign.
-    fn may_move_zeros(&self, root: Id, only_sign: bool) -> bool {
-        self.info(root).numbers.floats().is_none_or(|floats| {
-            floats.watch == Watch::None
-                || (only_sign && floats.is_unordered)
-                || !self.facts(root).range.may_be_zero()
+    /// Whether a later op can see the sign of a zero in `root`.
+    fn shows_sign_of_zero(&self, root: Id) -> bool {
+        self.info(root).numbers.floats().is_some_and(|floats| {
+            floats.watch != Watch::None && !floats.is_unordered && self.facts(root).range.may_be_zero()
         })
     }
 }
@@ -174,7 +171,7 @@ fn is_narrow(ty: Type) -> bool {
     match *ty.element().kind() {
         TypeKind::Complex(part) => is_narrow(part),
         TypeKind::Float(kind) => {
-            Format::of(ty).and_then(Format::float).map_or(kind.width() < 16, |format| format.layout().0 < 8)
+            Format::of(ty).and_then(Format::float).map_or(kind.width() < 16, FloatFormat::is_narrow)
         }
         _ => false,
     }

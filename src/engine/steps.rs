@@ -7,6 +7,7 @@ use isomer_lang::catalog::RuleKind;
 use rustc_hash::FxHashMap;
 
 use super::Library;
+use super::bounds::Bounds;
 use crate::eval::Value;
 use crate::ir::{BlockId, Module, Name, Op, OpId, Type, TypeKind, ValueId, ValueOwner};
 
@@ -15,8 +16,8 @@ use crate::ir::{BlockId, Module, Name, Op, OpId, Type, TypeKind, ValueId, ValueO
 pub enum Watch {
     #[default]
     None,
-    /// Which side of zero it is on, as a division by it or its root does.
-    Zero,
+    /// Whether it makes a divisor zero, or the operand of a root negative.
+    Pole,
     /// Every bit.
     Bits,
 }
@@ -32,7 +33,7 @@ pub struct Steps {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Reach {
     /// These two end at an op whose bits differ among kernels anyway.
-    Zero,
+    Pole,
     Bits,
     /// Quantizing at run time magnifies a last bit at each layer, so it watches all that comes before.
     Everything,
@@ -53,6 +54,7 @@ enum Place {
 struct Walk<'a> {
     module: &'a Module,
     library: &'a Library,
+    bounds: Bounds<'a>,
     pending: Vec<(Place, Reach)>,
     /// By name. A name that several tables have stands for all.
     functions: FxHashMap<Name, Vec<OpId>>,
@@ -63,7 +65,8 @@ struct Walk<'a> {
 impl Steps {
     pub fn find(module: &Module, library: &Library) -> Self {
         let (pending, functions, callers, stores) = Default::default();
-        let mut walk = Walk { module, library, pending, functions, callers, stores };
+        let bounds = Bounds::new(module, library);
+        let mut walk = Walk { module, library, bounds, pending, functions, callers, stores };
         module.walk(module.root()).for_each(|op| walk.note(op));
         let (mut seen, mut steps) = (FxHashMap::default(), Self::default());
         while let Some((place, reach)) = walk.pending.pop() {
@@ -81,7 +84,7 @@ impl Steps {
     pub fn watch(&self, op: OpId) -> Watch {
         match self.ops.get(&op) {
             None => Watch::None,
-            Some(Reach::Zero) => Watch::Zero,
+            Some(Reach::Pole) => Watch::Pole,
             Some(Reach::Bits | Reach::Everything) => Watch::Bits,
         }
     }
@@ -115,24 +118,27 @@ impl Walk<'_> {
             self.watch_operands(id, reach);
         }
         if let Some(clause) = self.library.declaration(op.name).and_then(|declaration| declaration.poles) {
-            let poles = self.library.ask(module, op, clause);
+            let poles = self.bounds.ask(op, clause);
             let is_pole = |place: i64| {
                 poles.as_ref().and_then(Value::items).is_none_or(|it| it.contains(&place.into()))
             };
             let operands = op.operands.iter().zip(0..).filter(|&(_, place)| is_pole(place));
-            operands.for_each(|(&operand, _)| self.watch(operand, Reach::Zero));
+            operands.for_each(|(&operand, _)| self.watch(operand, Reach::Pole));
         }
     }
 
     /// How far an op that takes floats watches them. Unless its declaration says, the types of a plain op tell.
-    fn step(&self, op: &Op, is_plain: bool) -> Option<Reach> {
+    fn step(&mut self, op: &Op, is_plain: bool) -> Option<Reach> {
         let (module, declaration) = (self.module, self.library.declaration(op.name));
         if let Some(clause) = declaration.and_then(|declaration| declaration.inspects) {
-            return (self.library.ask(module, op, clause) != Some(Value::Bool(false))).then_some(Reach::Bits);
+            return (self.bounds.ask(op, clause) != Some(Value::Bool(false))).then_some(Reach::Bits);
         }
         let elements = |value| module.ty(value).element().kind();
         let mut all = op.operands.iter().copied().chain(op.results()).map(elements);
-        if is_plain && all.any(|kind| matches!(kind, TypeKind::Quantized(_))) {
+        let is_tiny = |kind: &TypeKind| matches!(kind, TypeKind::Float(kind) if kind.width() <= 8);
+        let makes_tiny = op.results().map(elements).any(is_tiny)
+            && !op.operands.iter().map(|&operand| elements(operand)).any(is_tiny);
+        if is_plain && (makes_tiny || all.any(|kind| matches!(kind, TypeKind::Quantized(_)))) {
             return Some(Reach::Everything);
         }
         let is_discrete = |kind: &TypeKind| matches!(kind, TypeKind::Integer { .. } | TypeKind::Index);
@@ -194,7 +200,7 @@ impl Walk<'_> {
     }
 
     /// An op that applies its region in an open order is inexact only if the order shows, as in a sum but not in a maximum.
-    fn is_inexact(&self, id: OpId) -> bool {
+    fn is_inexact(&mut self, id: OpId) -> bool {
         let (module, catalog) = (self.module, self.library.catalog());
         let rounds_when_regrouped = |inner: OpId| {
             let op = self.library.find_op(module[inner].name);
@@ -204,8 +210,10 @@ impl Walk<'_> {
                 .map(|it| &catalog.rules[it.rule])
                 .any(|it| it.kind == RuleKind::Regroup && it.precision.rounds())
         };
-        self.library.declaration(module[id].name).is_some_and(|declaration| declaration.inexact)
+        let Some(declaration) = self.library.declaration(module[id].name) else { return false };
+        declaration.inexact
             && (module[id].regions().is_empty() || module.walk(id).skip(1).any(rounds_when_regrouped))
+            && declaration.inexact_when.is_none_or(|it| self.bounds.ask(&module[id], it) == Some(true.into()))
     }
 
     fn watch_callees(&mut self, caller: OpId, reach: Reach) {

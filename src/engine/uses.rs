@@ -1,8 +1,11 @@
 //! How the values of a module are used.
 
+use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
+use super::vet::SHARED_WEIGHTS;
 use super::{Batch, Library, Steps, Window};
+use crate::eval::Tensor;
 use crate::ir::{Module, OpId, ValueOwner};
 
 /// What the engine needs to know about the rest of the module.
@@ -18,6 +21,8 @@ pub struct Uses {
     pub batch: Batch,
     /// The ops that stay as they are, as those do whose result another op updates in place.
     pub state: FxHashSet<OpId>,
+    /// The weights that several functions hold, and that the file stores once.
+    pub common_weights: FxHashSet<Tensor>,
 }
 
 impl Uses {
@@ -49,6 +54,18 @@ impl Uses {
             for &place in &declaration.state {
                 self.state.extend(op.operands.get(place).and_then(|&operand| module.defining_op(operand)));
             }
+        }
+    }
+
+    /// Notes the weights that more than one of `units` holds.
+    pub fn find_common_weights(&mut self, module: &Module, units: &[OpId], library: &Library) {
+        let weights = |&unit: &OpId| {
+            let results = module.walk(unit).flat_map(|op| module[op].results());
+            let constants = results.filter_map(|value| library.operand(module, value).constant);
+            constants.filter(|tensor| tensor.byte_size() > SHARED_WEIGHTS).unique()
+        };
+        if units.len() > 1 {
+            self.common_weights = units.iter().flat_map(weights).duplicates().collect();
         }
     }
 

@@ -12,7 +12,7 @@ use crate::eval::{Tensor, Term, Value};
 use crate::ir::TypeKind;
 
 /// The bytes from which a shared constant may be too large to copy, so that the matched form must stay open.
-const SHARED_WEIGHTS: u64 = 1024;
+pub(super) const SHARED_WEIGHTS: u64 = 1024;
 
 /// The most normalizing rules in a row that may add to a match which sharing keeps open.
 const MAX_SPECULATION: u8 = 3;
@@ -126,6 +126,16 @@ pub fn vet(
             }
         }
     }
+
+    // A splat that the replacement spells out may be too large as well.
+    let stored = |tensor: &Tensor| {
+        graph.library.dialect(root_op)?.constant.map(|it| graph.library.stored_bytes(it, tensor))
+    };
+    let new_bytes: u64 = parts.constants.iter().filter_map(|new| stored(new)).sum();
+    let old_constants =
+        matched.iter().flat_map(|node| &graph.node(node.id).operands).filter_map(|&it| graph.tensor(it));
+    copies_weights |=
+        new_bytes > SHARED_WEIGHTS && new_bytes > 2 * old_constants.filter_map(stored).sum::<u64>();
 
     // The match may be poison where the replacement is not. Then they are not equal, and must not share a class.
     let drops_flags = heads().any(|(_, info)| info.set.iter().any(|(_, role)| *role == Role::Droppable));

@@ -1,11 +1,17 @@
 //! How the bits of one element stand for a number.
 
+use std::ops::RangeInclusive;
+
 use half::{bf16, f16};
 use rustc_apfloat::ieee::{Double, Float8E4M3FN, Float8E5M2};
 use rustc_apfloat::{Float, FloatConvert};
 
 use super::Value;
 use crate::ir::{FloatKind, Signedness, Type, TypeKind};
+
+/// Floats that are not [narrow](FloatFormat::is_narrow) are promised not to overflow or underflow anew only for values of
+/// these sizes, whose products they can hold.
+pub const PROMISED_SIZES: RangeInclusive<f64> = 1e-15..=1e15;
 
 /// An element type that can be computed on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -142,6 +148,11 @@ impl IntFormat {
 }
 
 impl FloatFormat {
+    /// Whether ordinary numbers overflow it, as they do `f16`.
+    pub fn is_narrow(self) -> bool {
+        self.layout().0 < 8
+    }
+
     /// The number of exponent bits, and of stored significand bits.
     pub fn layout(self) -> (u32, u32) {
         match self {

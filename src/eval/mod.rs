@@ -23,7 +23,7 @@ mod spelled;
 mod tensor;
 mod value;
 
-pub use format::{FloatFormat, Format, IntFormat};
+pub use format::{FloatFormat, Format, IntFormat, PROMISED_SIZES};
 pub use range::Range;
 pub use tensor::Tensor;
 pub use value::{Operand, Real, Term, Value};

@@ -227,6 +227,31 @@ fn says_what_a_file_cannot_hold() {
 }
 
 #[test]
+fn weights_that_functions_share_stay_stored_once() {
+    let weights: Vec<String> = (1..=64 * 64).map(|it| format!("[{it}.0]")).collect();
+    let function = |name: &str, scale: &str| {
+        format!(
+            r#"func.func @{name}(%x: tensor<1x1xf32>) -> tensor<1x4096xf32> {{
+  %w = arith.constant dense<[{}]> : tensor<4096x1xf32>
+  %none = "tfl.no_value"() {{value}} : () -> none
+  %s = arith.constant dense<{scale}> : tensor<f32>
+  %y = "tfl.fully_connected"(%x, %w, %none) {{fused_activation_function = "NONE", keep_num_dims = false, weights_format = "DEFAULT"}}
+    : (tensor<1x1xf32>, tensor<4096x1xf32>, none) -> tensor<1x4096xf32>
+  %z = "tfl.mul"(%y, %s) {{fused_activation_function = "NONE"}} : (tensor<1x4096xf32>, tensor<f32>) -> tensor<1x4096xf32>
+  return %z : tensor<1x4096xf32>
+}}
+"#,
+            weights.join(", ")
+        )
+    };
+    let optimized = |source: String| run(&mut command(&["opt"]), &model(&source)).stdout;
+    let alone = optimized(function("main", "0.3"));
+    assert!(!text(alone.clone(), false).contains("tfl.mul"));
+    let both = optimized(function("main", "0.3") + &function("other", "0.7"));
+    assert!((alone.len()..alone.len() * 5 / 4).contains(&both.len()), "{} bytes", both.len());
+}
+
+#[test]
 fn the_command_line_picks_formats() {
     let folder = tempfile::tempdir().unwrap();
     let path = |name: &str| folder.path().join(name).to_str().unwrap().to_owned();

@@ -15,16 +15,29 @@ impl Library {
     }
 
     /// What a clause of its declaration says about `op`.
-    pub(crate) fn ask(&self, module: &Module, op: &Op, clause: FunctionId) -> Option<Value> {
+    fn ask(&self, module: &Module, op: &Op, clause: FunctionId) -> Option<Value> {
+        let operands = op.operands.iter().map(|&it| self.operand(module, it));
+        self.applied(module, op, operands, |application| self.apply(clause, application))
+    }
+
+    /// What `question` finds about `op` with these operands.
+    pub(crate) fn applied<T>(
+        &self,
+        module: &Module,
+        op: &Op,
+        operands: impl Iterator<Item = Operand>,
+        question: impl FnOnce(Application) -> Option<T>,
+    ) -> Option<T> {
         let id = self.find_op(op.name).filter(|&id| self.op(id).takes(op.operands.len()))?;
         let (attributes, _) = attributes::read(self.op(id), op)?;
-        let operands: Vec<Value> =
-            op.operands.iter().map(|&it| Value::Operand(self.operand(module, it))).collect();
+        let operands: Vec<Value> = operands.map(Value::Operand).collect();
         let results: Vec<Type> = op.results().map(|result| module.ty(result)).collect();
-        self.apply(
-            clause,
-            Application { op: id, operands: &operands, attributes: &attributes, results: Some(&results) },
-        )
+        question(Application {
+            op: id,
+            operands: &operands,
+            attributes: &attributes,
+            results: Some(&results),
+        })
     }
 
     /// A value of the IR as clauses see it.

@@ -24,6 +24,8 @@ const MIN_PARALLEL_OPS: usize = 500;
 pub struct Kept {
     /// Inputs stay resizable.
     pub batch: bool,
+    /// Weights that several functions hold stay equal, since a file stores them once.
+    pub common_weights: bool,
     /// These ops stay as they are.
     pub ops: Vec<OpId>,
 }
@@ -35,6 +37,9 @@ pub fn rewrite(module: &mut Module, scopes: &[OpId], rules: &RuleIndex, kept: &K
         scopes.iter().flat_map(|&scope| schedule::units(module, scope, library)).collect();
     let mut pass = Rewrite { module, rules, replaced: Replacements::default(), uses: Uses::default() };
     pass.uses.state.extend(&kept.ops);
+    if kept.common_weights {
+        pass.uses.find_common_weights(pass.module, &units, library);
+    }
     pass.uses.steps = Steps::find(pass.module, library);
     for round in 1..=MAX_ROUNDS {
         report.rounds = report.rounds.max(round);

@@ -4,11 +4,8 @@ use isomer_lang::catalog::Precision;
 
 use super::floats::{Floats, Marks};
 use super::{differences, open, reached};
-use crate::verify::generate::numbers::is_narrow;
+use crate::eval::PROMISED_SIZES;
 use crate::verify::machine::{Step, Trace};
-
-/// The sizes between which wide floats are promised neither to overflow nor to underflow anew.
-const PROMISED: std::ops::RangeInclusive<f64> = 1e-15..=1e15;
 
 /// For each result.
 pub fn find(before: &Trace, after: &Trace) -> Vec<Marks> {
@@ -43,8 +40,9 @@ fn marks(trace: &Trace, test: fn(f64) -> bool) -> impl Iterator<Item = Marks> {
 }
 
 fn beyond_promise(floats: Floats) -> Option<Marks> {
-    let is_beyond = |number: f64| number.is_finite() && number != 0.0 && !PROMISED.contains(&number.abs());
-    (!is_narrow(floats.format)).then(|| floats.mark(is_beyond))
+    let is_beyond =
+        |number: f64| number.is_finite() && number != 0.0 && !PROMISED_SIZES.contains(&number.abs());
+    (!floats.format.is_narrow()).then(|| floats.mark(is_beyond))
 }
 
 /// The infinities that a step of a wide type makes of finite numbers, but not those at a zero, as of `1 / 0`.
@@ -53,7 +51,7 @@ fn overflows(trace: &Trace, step: &Step) -> Vec<Marks> {
     let is_cause = |number: f64| !number.is_finite() || (is_elementwise && number == 0.0);
     let overflows = |result: Floats| {
         let infinite =
-            Some(result.mark(f64::is_infinite)).filter(|it| it.any() && !is_narrow(result.format))?;
+            Some(result.mark(f64::is_infinite)).filter(|it| it.any() && !result.format.is_narrow())?;
         let causes = Floats::among(&step.operands).map(|operand| operand.mark(is_cause));
         Some(infinite.without(&Marks::reached(result.shape, is_elementwise, causes)))
     };

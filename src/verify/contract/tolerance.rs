@@ -6,7 +6,6 @@ use isomer_lang::catalog::OpId;
 use super::floats::{self, Floats, unit};
 use super::{Breach, Element, reached};
 use crate::eval::{FloatFormat, Format, Tensor, Value};
-use crate::verify::generate::numbers::is_narrow;
 use crate::verify::machine::{Kernels, Trace};
 use crate::verify::{Subject, compare};
 
@@ -36,7 +35,7 @@ pub fn beyond_own_error(before: &Trace, after: &Trace, differing: Vec<Element>) 
     let special = reached(before, after, &special);
     for gap in &mut gaps {
         let Some(format) = gap.format else { return Some(Breach::Differs) };
-        if is_narrow(format) && !special[gap.element.result].has(gap.element.place) {
+        if format.is_narrow() && !special[gap.element.result].has(gap.element.place) {
             gap.numbers = overflow_as_edge(format, gap.numbers);
         }
         if !gap.numbers.iter().all(|number| number.is_finite()) {

@@ -32,18 +32,13 @@ const SIZES: [f64; 14] =
 /// The same for types that end at 65,504 or before.
 const NARROW_SIZES: [f64; 9] = [1e-7, 1e-5, 1e-3, 0.03, 1.0, 30.0, 255.0, 8000.0, 4e4];
 
-/// Whether ordinary numbers overflow the format.
-pub fn is_narrow(format: FloatFormat) -> bool {
-    format.layout().0 < 8
-}
-
 /// A size for the elements of `ty`.
 pub fn size(rng: &mut Rng, ty: Type) -> f64 {
     size_in(rng, Format::of(ty).and_then(Format::float).unwrap_or(FloatFormat::F32))
 }
 
 fn size_in(rng: &mut Rng, format: FloatFormat) -> f64 {
-    *pick(rng, if is_narrow(format) { &NARROW_SIZES } else { &SIZES })
+    *pick(rng, if format.is_narrow() { &NARROW_SIZES } else { &SIZES })
 }
 
 pub fn pick<'a, T>(rng: &mut Rng, items: &'a [T]) -> &'a T {

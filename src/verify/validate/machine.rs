@@ -9,14 +9,12 @@ use super::litert;
 use super::meanings::{Meanings, Rounding};
 use super::noise::{Noise, float_format};
 use crate::engine::{Application, Library, attributes};
-use crate::eval::{Format, Tensor, Value, builtins};
+use crate::eval::{Format, PROMISED_SIZES, Tensor, Value, builtins};
 use crate::ir::{BlockId, FloatKind, Function, Module, Name, Op, OpId, SymbolTable, Type, ValueId};
 use crate::verify::run;
 
 /// Of calls and regions together.
 const MAX_DEPTH: usize = 128;
-/// Rewrites keep `bf16`, `f32` and `f64` from overflowing anew only for values up to this, and down to its inverse.
-const PROMISED_RANGE: f64 = 1e15;
 /// The work of running an op, and of each element that it reads or writes, beside its `cost`.
 const OP_WORK: u64 = 3000;
 const ELEMENT_WORK: u64 = 8;
@@ -278,7 +276,7 @@ fn converted(value: &Value, ty: Type) -> Value {
 
 fn leaves_promised_range(value: &Value) -> bool {
     let numbers = float_format(value).and_then(|_| value.tensor()?.to_f64s()).unwrap_or_default();
-    let is_outside = |size: f64| size.is_normal() && !(1.0 / PROMISED_RANGE..=PROMISED_RANGE).contains(&size);
+    let is_outside = |size: f64| size.is_normal() && !PROMISED_SIZES.contains(&size);
     numbers.into_iter().map(f64::abs).any(is_outside)
 }
 

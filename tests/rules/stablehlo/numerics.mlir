@@ -264,3 +264,46 @@ func.func @step_after_a_maximum(%x: tensor<4xf32>) -> tensor<f32> {
   %2 = stablehlo.floor %1 : tensor<f32>
   return %2 : tensor<f32>
 }
+// -----
+// Eight bits are a quantization.
+// never-fires: divide_as_scale
+func.func @step_into_eight_bits(%x: tensor<4xf32>) -> tensor<4xf8E4M3FN> {
+  %k = stablehlo.constant dense<63.0> : tensor<4xf32>
+  %0 = stablehlo.divide %x, %k : tensor<4xf32>
+  %1 = stablehlo.convert %0 : (tensor<4xf32>) -> tensor<4xf8E4M3FN>
+  return %1 : tensor<4xf8E4M3FN>
+}
+// -----
+// At 62,240 the quotient is finite and the product is not.
+// never-fires: divide_as_scale
+func.func @reciprocal_at_the_end_of_f16(%x: tensor<4xf16>) -> tensor<4xf16> {
+  %k = stablehlo.constant dense<0.95> : tensor<4xf16>
+  %0 = stablehlo.divide %x, %k : tensor<4xf16>
+  return %0 : tensor<4xf16>
+}
+// -----
+// A constant divisor is no pole.
+func.func @batch_norm_with_a_division(%x: tensor<64x2xf32>) -> tensor<64x2xf32> {
+  %w = stablehlo.constant dense<[[1.0, 2.0], [3.0, 4.0]]> : tensor<2x2xf32>
+  %0 = stablehlo.dot_general %x, %w, contracting_dims = [1] x [0] : (tensor<64x2xf32>, tensor<2x2xf32>) -> tensor<64x2xf32>
+  %m = stablehlo.constant dense<[0.3, -0.7]> : tensor<2xf32>
+  %mean = stablehlo.broadcast_in_dim %m, dims = [1] : (tensor<2xf32>) -> tensor<64x2xf32>
+  %d = stablehlo.constant dense<[1.3, 0.7]> : tensor<2xf32>
+  %deviation = stablehlo.broadcast_in_dim %d, dims = [1] : (tensor<2xf32>) -> tensor<64x2xf32>
+  %g = stablehlo.constant dense<[0.9, 1.1]> : tensor<2xf32>
+  %gamma = stablehlo.broadcast_in_dim %g, dims = [1] : (tensor<2xf32>) -> tensor<64x2xf32>
+  %1 = stablehlo.subtract %0, %mean : tensor<64x2xf32>
+  %2 = stablehlo.divide %1, %deviation : tensor<64x2xf32>
+  %3 = stablehlo.multiply %2, %gamma : tensor<64x2xf32>
+  return %3 : tensor<64x2xf32>
+}
+// -----
+// Folding the scales would spell the weights out.
+func.func @splat_weights(%x: tensor<8x4096xf32>) -> tensor<8x2xf32> {
+  %w = stablehlo.constant dense<0.5> : tensor<4096x2xf32>
+  %0 = stablehlo.dot_general %x, %w, contracting_dims = [1] x [0] : (tensor<8x4096xf32>, tensor<4096x2xf32>) -> tensor<8x2xf32>
+  %s = stablehlo.constant dense<[0.9, 1.1]> : tensor<2xf32>
+  %1 = stablehlo.broadcast_in_dim %s, dims = [1] : (tensor<2xf32>) -> tensor<8x2xf32>
+  %2 = stablehlo.multiply %0, %1 : tensor<8x2xf32>
+  return %2 : tensor<8x2xf32>
+}

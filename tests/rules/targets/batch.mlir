@@ -213,3 +213,17 @@ module attributes {tfl.schema_version = 3 : i32} {
     return %0#1 : tensor<1x4xf32>
   }
 }
+
+// -----
+module attributes {tfl.schema_version = 3 : i32} {
+  func.func @batch_through_blocks(%x: tensor<1x2x2x4xf32>) -> tensor<1x4x1x1xf32> {
+    %blocks = arith.constant dense<2> : tensor<2xi32>
+    %none = arith.constant dense<0> : tensor<2x2xi32>
+    %crops = arith.constant dense<[[0, 1], [0, 1]]> : tensor<2x2xi32>
+    %order = arith.constant dense<[0, 3, 1, 2]> : tensor<4xi32>
+    %0 = "tfl.space_to_batch_nd"(%x, %blocks, %none) : (tensor<1x2x2x4xf32>, tensor<2xi32>, tensor<2x2xi32>) -> tensor<4x1x1x4xf32>
+    %1 = "tfl.batch_to_space_nd"(%0, %blocks, %crops) : (tensor<4x1x1x4xf32>, tensor<2xi32>, tensor<2x2xi32>) -> tensor<1x1x1x4xf32>
+    %2 = "tfl.transpose"(%1, %order) : (tensor<1x1x1x4xf32>, tensor<4xi32>) -> tensor<1x4x1x1xf32>
+    return %2 : tensor<1x4x1x1xf32>
+  }
+}

@@ -241,3 +241,63 @@ func.func @range_that_rounds() -> tensor<10xf32> {
   %0 = "tfl.range"(%a, %b, %c) : (tensor<f32>, tensor<f32>, tensor<f32>) -> tensor<10xf32>
   return %0 : tensor<10xf32>
 }
+// -----
+// The product is never zero, but the difference may be.
+// never-fires: merge_scales
+func.func @pole_behind_a_shift(%x: tensor<4xf32>) -> tensor<4xf32> {
+  %one = arith.constant dense<1.0> : tensor<f32>
+  %five = arith.constant dense<5.0> : tensor<f32>
+  %a = arith.constant dense<0.3> : tensor<f32>
+  %b = arith.constant dense<0.6666667> : tensor<f32>
+  %0 = "tfl.maximum"(%x, %one) : (tensor<4xf32>, tensor<f32>) -> tensor<4xf32>
+  %1 = "tfl.minimum"(%0, %five) : (tensor<4xf32>, tensor<f32>) -> tensor<4xf32>
+  %2 = "tfl.mul"(%1, %a) {fused_activation_function = "NONE"} : (tensor<4xf32>, tensor<f32>) -> tensor<4xf32>
+  %3 = "tfl.mul"(%2, %b) {fused_activation_function = "NONE"} : (tensor<4xf32>, tensor<f32>) -> tensor<4xf32>
+  %4 = "tfl.sub"(%3, %one) {fused_activation_function = "NONE"} : (tensor<4xf32>, tensor<f32>) -> tensor<4xf32>
+  %5 = "tfl.rsqrt"(%4) : (tensor<4xf32>) -> tensor<4xf32>
+  return %5 : tensor<4xf32>
+}
+// -----
+// The logarithm is known to be far from its pole.
+// fires: divide_as_scale
+func.func @pole_out_of_reach(%x: tensor<4xf32>) -> tensor<4xf32> {
+  %c = arith.constant dense<41.0> : tensor<f32>
+  %one = arith.constant dense<1.0> : tensor<f32>
+  %0 = "tfl.div"(%x, %c) {fused_activation_function = "NONE"} : (tensor<4xf32>, tensor<f32>) -> tensor<4xf32>
+  %1 = "tfl.abs"(%0) : (tensor<4xf32>) -> tensor<4xf32>
+  %2 = "tfl.add"(%1, %one) {fused_activation_function = "NONE"} : (tensor<4xf32>, tensor<f32>) -> tensor<4xf32>
+  %3 = "tfl.log"(%2) : (tensor<4xf32>) -> tensor<4xf32>
+  return %3 : tensor<4xf32>
+}
+// -----
+// Every kernel gives 1 for the square of 1.
+// never-fires: divide_as_scale
+func.func @step_after_a_square(%x: tensor<4xf32>) -> tensor<4xf32> {
+  %c = arith.constant dense<41.0> : tensor<f32>
+  %two = arith.constant dense<2.0> : tensor<f32>
+  %0 = "tfl.div"(%x, %c) {fused_activation_function = "NONE"} : (tensor<4xf32>, tensor<f32>) -> tensor<4xf32>
+  %1 = "tfl.pow"(%0, %two) : (tensor<4xf32>, tensor<f32>) -> tensor<4xf32>
+  %2 = "tfl.floor"(%1) : (tensor<4xf32>) -> tensor<4xf32>
+  return %2 : tensor<4xf32>
+}
+// -----
+// A sum of squares is not negative.
+// fires: expand_power
+func.func @root_of_squares(%x: tensor<4xf32>, %y: tensor<4xf32>) -> tensor<4xf32> {
+  %two = arith.constant dense<2.0> : tensor<f32>
+  %0 = "tfl.pow"(%x, %two) : (tensor<4xf32>, tensor<f32>) -> tensor<4xf32>
+  %1 = "tfl.pow"(%y, %two) : (tensor<4xf32>, tensor<f32>) -> tensor<4xf32>
+  %2 = "tfl.add"(%0, %1) {fused_activation_function = "NONE"} : (tensor<4xf32>, tensor<4xf32>) -> tensor<4xf32>
+  %3 = "tfl.sqrt"(%2) : (tensor<4xf32>) -> tensor<4xf32>
+  return %3 : tensor<4xf32>
+}
+// -----
+// One channel of a shift happens to be tiny, which does not make it an epsilon.
+func.func @tiny_channel_of_a_shift(%x: tensor<8x2xf32>) -> tensor<8x2xf32> {
+  %w = arith.constant dense<[[1.0, 2.0], [3.0, 4.0]]> : tensor<2x2xf32>
+  %bias = arith.constant dense<[0.7, -0.4]> : tensor<2xf32>
+  %shift = arith.constant dense<[0.3, 1.0e-9]> : tensor<2xf32>
+  %0 = "tfl.fully_connected"(%x, %w, %bias) {fused_activation_function = "NONE", keep_num_dims = false, weights_format = "DEFAULT"} : (tensor<8x2xf32>, tensor<2x2xf32>, tensor<2xf32>) -> tensor<8x2xf32>
+  %1 = "tfl.add"(%0, %shift) {fused_activation_function = "NONE"} : (tensor<8x2xf32>, tensor<2xf32>) -> tensor<8x2xf32>
+  return %1 : tensor<8x2xf32>
+}
