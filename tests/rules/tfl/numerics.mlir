@@ -301,3 +301,15 @@ func.func @tiny_channel_of_a_shift(%x: tensor<8x2xf32>) -> tensor<8x2xf32> {
   %1 = "tfl.add"(%0, %shift) {fused_activation_function = "NONE"} : (tensor<8x2xf32>, tensor<2xf32>) -> tensor<8x2xf32>
   return %1 : tensor<8x2xf32>
 }
+// -----
+// Zero to the power of 0 is 1, and infinite just below.
+// never-fires: divide_as_scale
+func.func @exponent_of_zero(%x: tensor<4xf32>, %y: tensor<4xf32>) -> tensor<4xf32> {
+  %c = arith.constant dense<41.0> : tensor<f32>
+  %one = arith.constant dense<1.0> : tensor<f32>
+  %0 = "tfl.div"(%x, %c) {fused_activation_function = "NONE"} : (tensor<4xf32>, tensor<f32>) -> tensor<4xf32>
+  %1 = "tfl.sub"(%0, %one) {fused_activation_function = "NONE"} : (tensor<4xf32>, tensor<f32>) -> tensor<4xf32>
+  %2 = "tfl.abs"(%y) : (tensor<4xf32>) -> tensor<4xf32>
+  %3 = "tfl.pow"(%2, %1) : (tensor<4xf32>, tensor<4xf32>) -> tensor<4xf32>
+  return %3 : tensor<4xf32>
+}
