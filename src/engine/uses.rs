@@ -57,15 +57,16 @@ impl Uses {
         }
     }
 
-    /// Notes the weights that more than one of `units` holds.
-    pub fn find_common_weights(&mut self, module: &Module, units: &[OpId], library: &Library) {
-        let weights = |&unit: &OpId| {
-            let results = module.walk(unit).flat_map(|op| module[op].results());
+    /// Notes the weights that more than one function holds.
+    pub fn find_common_weights(&mut self, module: &Module, library: &Library) {
+        let weights = |&function: &OpId| {
+            let results = module.walk(function).flat_map(|op| module[op].results());
             let constants = results.filter_map(|value| library.operand(module, value).constant);
             constants.filter(|tensor| tensor.byte_size() > SHARED_WEIGHTS).unique()
         };
-        if units.len() > 1 {
-            self.common_weights = units.iter().flat_map(weights).duplicates().collect();
+        let functions = module.blocks_of(module.root()).flat_map(|block| module[block].ops()).collect_vec();
+        if functions.len() > 1 {
+            self.common_weights = functions.into_iter().flat_map(weights).duplicates().collect();
         }
     }
 

@@ -38,7 +38,7 @@ pub fn rewrite(module: &mut Module, scopes: &[OpId], rules: &RuleIndex, kept: &K
     let mut pass = Rewrite { module, rules, replaced: Replacements::default(), uses: Uses::default() };
     pass.uses.state.extend(&kept.ops);
     if kept.common_weights {
-        pass.uses.find_common_weights(pass.module, &units, library);
+        pass.uses.find_common_weights(pass.module, library);
     }
     pass.uses.steps = Steps::find(pass.module, library);
     for round in 1..=MAX_ROUNDS {
