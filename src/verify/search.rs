@@ -27,6 +27,8 @@ const REPAIRS: usize = 10;
 /// The work of expressions to spend on each instance that is asked for, and on giving instances other types.
 const VISITS_PER_INSTANCE: i64 = 250_000;
 const VISITS_FOR_TYPES: i64 = 5_000_000;
+/// The first is given up on only after this many budgets, since a rule without one fails the run.
+const VISIT_BUDGETS_FOR_THE_FIRST: usize = 4;
 /// How many instances that differ in their types, and how many that differ in their ops, are given each other type.
 const RETYPED_TYPINGS: usize = 2;
 const RETYPED_VARIANTS: usize = 6;
@@ -79,9 +81,15 @@ pub fn search(subject: &Subject, options: &Options) -> Findings {
         tried,
         fruitful,
         drafts: 0,
-        budget: Budget::new(VISITS_PER_INSTANCE * options.instances.max(Options::default().instances) as i64),
+        budget: Budget::new(0),
     };
-    while search.goes_on() && search.next_round(options.instances).is_some() {}
+    for _ in 0..VISIT_BUDGETS_FOR_THE_FIRST {
+        if search.findings.agreed.is_empty() {
+            search.budget =
+                Budget::new(VISITS_PER_INSTANCE * options.instances.max(Options::default().instances) as i64);
+            while search.goes_on() && search.next_round(options.instances).is_some() {}
+        }
+    }
     search.try_every_type();
     let untried =
         search.members.iter().filter(|member| member.instances == 0).map(|member| member.op).collect();
