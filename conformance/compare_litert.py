@@ -1,4 +1,4 @@
-"""Compares isomer with the converter on the models that make_models.py wrote, in a Markdown table.
+"""Compares isomer with the converter on a folder of models, in a Markdown table.
 
 Usage: conformance/python litert conformance/compare_litert.py FOLDER
 
@@ -19,6 +19,9 @@ import litert
 from tools import isomer
 
 COLUMNS = ["MLIR ops", "Optimizer time", ".tflite ops", "XNNPACK", "Builtin kernels"]
+
+# MediaPipe's custom op, which has no builtin kernel.
+XNNPACK_ONLY = b"Convolution2DTransposeBias"
 
 # A figure, and how the table shows it.
 Cell = tuple[float, str]
@@ -73,6 +76,8 @@ def compare_model(source: Path, scratch: Path) -> list[Cell | None]:
     theirs, ours = (schema.Model.GetRootAs(model).Subgraphs(0).OperatorsLength() for model in models)
     cells: list[Cell | None] = [counts(ours, theirs)]
     for xnnpack in (True, False):
+        if not xnnpack and XNNPACK_ONLY in models[0]:
+            return [*cells, None]
         before, after = (litert.load(model, xnnpack=xnnpack) for model in models)
         if not (difference := litert.difference(before, after)) < 1e-3:
             sys.exit(f"{source}: results differ by {difference}")

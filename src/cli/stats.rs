@@ -22,9 +22,9 @@ pub struct Stats<'a> {
     seconds: Seconds,
     /// The rule that grew the e-graph most comes first.
     rules: IndexMap<&'a str, RuleCounts>,
-    /// The rule that took the most steps where matching used up its budget, and its share of them in percent.
+    /// Where matching used up its budget: the steps of each rule that took any.
     #[serde(skip)]
-    slowest: Option<(&'a str, u64)>,
+    steps: Vec<(&'a str, u64)>,
 }
 
 #[derive(Clone, Copy, Default, Serialize)]
@@ -64,10 +64,8 @@ impl<'a> Stats<'a> {
         }
         let rules = tally.rules.iter().sorted_by_key(|(_, counts)| std::cmp::Reverse(counts.nodes));
         let name = |rule: usize| library.catalog().rules[rule].name.as_str();
-        let slowest = tally.steps.iter().max_by_key(|(_, steps)| **steps);
         Self {
-            slowest: slowest
-                .map(|(&rule, steps)| (name(rule), 100 * steps / tally.steps.values().sum::<u64>())),
+            steps: tally.steps.iter().map(|(&rule, &steps)| (name(rule), steps)).collect(),
             ops: Change {
                 before: ops_by_kind.values().map(|change| change.before).sum(),
                 after: ops_by_kind.values().map(|change| change.after).sum(),
@@ -120,8 +118,14 @@ impl<'a> Stats<'a> {
                 return Some("note: the search for the cheapest program stopped at its budget".into());
             }
             Stop::MatchBudget => {
-                let (rule, share) = self.slowest?;
-                format!("matching; rule `{rule}` took the most, {share}% of the steps")
+                let (rule, most) = self.steps.iter().max_by_key(|(_, steps)| steps)?;
+                match 100 * most / self.steps.iter().map(|(_, steps)| steps).sum::<u64>() {
+                    ..10 => format!(
+                        "matching; {} rules shared the steps, and none took a tenth",
+                        self.steps.len()
+                    ),
+                    share => format!("matching; rule `{rule}` took the most, {share}% of the steps"),
+                }
             }
             Stop::NodeBudget => {
                 let (rule, counts) = self.rules.first()?;

@@ -274,3 +274,22 @@ fn no_output_overwrites_another_file_of_the_run() {
     }
     assert_eq!(fs::read_to_string(at("in.mlir")).unwrap(), INLINED);
 }
+
+#[test]
+fn a_budget_note_blames_no_rule_where_many_share_the_work() {
+    let rule = |n| {
+        format!("rule r{n}: arith.muli(x, splat({n})) ==> arith.addi(x, arith.muli(x, full({n} - 1, x)));\n")
+    };
+    let folder = tempfile::tempdir().unwrap();
+    let rules = folder.path().join("many.rules");
+    fs::write(&rules, "import arith;\n".to_owned() + &(10_000..13_000).map(rule).collect::<String>())
+        .unwrap();
+    let step = |n| format!("%p{n} = arith.muli %x{n}, %c : i32\n%x{} = arith.xori %p{n}, %x0 : i32\n", n + 1);
+    let steps: String = (0..1000).map(step).collect();
+    let source = format!(
+        "func.func @f(%x0: i32) -> i32 {{\n%c = arith.constant 7 : i32\n{steps}return %x1000 : i32\n}}"
+    );
+    let output = run(&mut command(&["opt", "--rules", rules.to_str().unwrap()]), source);
+    let note = String::from_utf8(output.stderr).unwrap();
+    assert!(note.contains("rules shared the steps"), "{note}");
+}
