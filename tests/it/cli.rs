@@ -277,13 +277,10 @@ fn no_output_overwrites_another_file_of_the_run() {
 
 #[test]
 fn a_budget_note_blames_no_rule_where_many_share_the_work() {
-    let rule = |n| {
-        format!("rule r{n}: arith.muli(x, splat({n})) ==> arith.addi(x, arith.muli(x, full({n} - 1, x)));\n")
-    };
+    let rule = |n| format!("rule r{n}: arith.muli(x, const c) if sum(range(0, 1000)) == {n} ==> x;\n");
     let folder = tempfile::tempdir().unwrap();
     let rules = folder.path().join("many.rules");
-    fs::write(&rules, "import arith;\n".to_owned() + &(10_000..13_000).map(rule).collect::<String>())
-        .unwrap();
+    fs::write(&rules, "import arith;\n".to_owned() + &(0..300).map(rule).collect::<String>()).unwrap();
     let step = |n| format!("%p{n} = arith.muli %x{n}, %c : i32\n%x{} = arith.xori %p{n}, %x0 : i32\n", n + 1);
     let steps: String = (0..1000).map(step).collect();
     let source = format!(

@@ -244,7 +244,7 @@ fn weights_that_functions_share_stay_stored_once() {
             weights.join(", ")
         )
     };
-    let optimized = |source: String| run(&mut command(&["opt"]), &model(&source)).stdout;
+    let optimized = |source: String| run(&mut command(&["opt"]), model(&source)).stdout;
     let alone = optimized(function("main", "0.3"));
     assert!(!text(alone.clone(), false).contains("tfl.mul"));
     let both = optimized(function("main", "0.3") + &function("other", "0.7"));
