@@ -208,7 +208,11 @@ def layers(x: Port) -> Iterator[Probe]:
 
 def legal(probes: list[Probe], target: str, folder: Path) -> list[int]:
     """The places of the probes that `target` keeps, although a costly op could stand in for each."""
-    rules = {"import tfl;", "op probe.refused(..xs): pure, cost 1000000000;"}
+    rules = {
+        "import tfl;",
+        "op probe.refused(..xs): pure, cost 1000000000;",
+        "target nothing { illegal tfl; }",
+    }
     for probe in probes:
         is_fused = probe.variant == "fused"
         attributes = "{fused_activation_function: _, ..}" if is_fused else "{..}"
@@ -217,10 +221,15 @@ def legal(probes: list[Probe], target: str, folder: Path) -> list[int]:
         rules.add(f"rule refuse_{probe.op}{'_fused' * is_fused}: {pattern} => probe.refused(..xs);")
     (folder / "probe.rules").write_text("\n".join(sorted(rules)))
     module = "".join(probe.text(f"probe{place}") for place, probe in enumerate(probes))
-    flags = "--no-builtin-rules", "--rules", folder / "probe.rules", "--target", target
-    functions = isomer("opt", *flags, stdin=module).split("func.func")[1:]
-    assert len(functions) == len(probes)
-    return [place for place, function in enumerate(functions) if "probe.refused" not in function]
+
+    def kept(by: str) -> set[int]:
+        flags = "--no-builtin-rules", "--rules", folder / "probe.rules", "--target", by
+        functions = isomer("opt", *flags, stdin=module).split("func.func")[1:]
+        assert len(functions) == len(probes)
+        return {place for place, function in enumerate(functions) if "probe.refused" not in function}
+
+    # An op that no rule can match, such as a quantized `neg`, stays whatever the target says.
+    return sorted(kept(target) - kept("nothing"))
 
 
 @dataclass

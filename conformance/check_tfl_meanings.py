@@ -26,10 +26,10 @@ op probe.keep(x): type type_of(x), means x;
 """
 DECLARATION = re.compile(r"^op tfl\.(\w+)\(([^;]*?)[:\n][^;]*;", re.MULTILINE)
 EXAMPLE = re.compile(r"(  func\.func @after.*?\n  \}\n)\}\n(.*?)// @before gives (.*?)\n", re.DOTALL)
-# LiteRT has no scalars, vectors or empty tensors to speak of. Its quantized kernels round as they please,
-# and it clamps infinities.
+# LiteRT has no scalars, vectors, 8-bit floats or empty tensors to speak of. Its quantized kernels round as
+# they please, and it clamps infinities.
 UNFIT = re.compile(
-    r"(-> |%arg\d+: )[iufb]|vector<|[<x]0x|[*?]x|quant\.|index>|NaN|inf\b|poison|e-?[123]\d|0x[7F]F"
+    r"(-> |%arg\d+: )[iufb]|vector<|[<x]0x|[*?]x|quant\.|index>|f8E|NaN|inf\b|poison|e-?[123]\d|0x[7F]F"
 )
 # What LiteRT's verifier demands of the operands `xs` or the result `y`, and its kernels take for granted.
 DEMANDS = {
@@ -46,6 +46,7 @@ DEMANDS = {
     "mirror_pad": "element(xs[1]) == i32 && element(y) in [i32, f32] && size(y) > size(xs[0])",
     "resize_bilinear": "type_of(xs[1]) == tensor_type([2], i32) && size(y) > 1",
     "resize_nearest_neighbor": "type_of(xs[1]) == tensor_type([2], i32) && size(y) > 1",
+    "dequantize": "element(y) == f32",
     "rank": "type_of(y) == tensor_type([], i32)",
 }
 
