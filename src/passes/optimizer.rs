@@ -122,7 +122,7 @@ impl Optimizer {
         let rules = RuleIndex::new(&self.library, self.precision, self.explain)
             .asking(&self.questions)
             .targeting(target);
-        let mut kept = rewrite::Kept { batch: writes_tflite, common_weights: writes_tflite, ops: Vec::new() };
+        let mut kept = rewrite::Kept { is_model: writes_tflite, ops: Vec::new() };
         let before = writes_tflite.then(|| (module.clone(), report.clone()));
         rewrite::rewrite(module, scopes, &rules, &kept, report);
         while let Some((original, earlier)) = &before {

@@ -22,10 +22,8 @@ const MIN_PARALLEL_OPS: usize = 500;
 /// What rewriting must keep, beyond what a program computes.
 #[derive(Default)]
 pub struct Kept {
-    /// Inputs stay resizable.
-    pub batch: bool,
-    /// Weights that several functions hold stay equal, since a file stores them once.
-    pub common_weights: bool,
+    /// The result is a `.tflite` model: its inputs stay resizable, and weights that functions share stay stored once.
+    pub is_model: bool,
     /// These ops stay as they are.
     pub ops: Vec<OpId>,
 }
@@ -37,7 +35,7 @@ pub fn rewrite(module: &mut Module, scopes: &[OpId], rules: &RuleIndex, kept: &K
         scopes.iter().flat_map(|&scope| schedule::units(module, scope, library)).collect();
     let mut pass = Rewrite { module, rules, replaced: Replacements::default(), uses: Uses::default() };
     pass.uses.state.extend(&kept.ops);
-    if kept.common_weights {
+    if kept.is_model {
         pass.uses.find_common_weights(pass.module, library);
     }
     pass.uses.steps = Steps::find(pass.module, library);
@@ -47,7 +45,7 @@ pub fn rewrite(module: &mut Module, scopes: &[OpId], rules: &RuleIndex, kept: &K
         if !pass.uses.steps.is_empty() {
             pass.uses.steps = Steps::find(pass.module, library);
         }
-        if kept.batch {
+        if kept.is_model {
             pass.uses.batch = Batch::find(pass.module, library);
         }
         let mut tally = pass.run(&mut jobs);
