@@ -51,6 +51,11 @@ pub fn unit(format: FloatFormat, number: f64) -> f64 {
     f64::from_bits(size.to_bits() & EXPONENT) * format.epsilon()
 }
 
+/// The greatest finite magnitude, or zero.
+pub fn greatest(numbers: impl IntoIterator<Item = f64>) -> f64 {
+    numbers.into_iter().filter(|number| number.is_finite()).fold(0.0, |most, number| most.max(number.abs()))
+}
+
 /// Whether they are the same number, or both NaN.
 pub fn are_alike(a: f64, b: f64) -> bool {
     a == b || (a.is_nan() && b.is_nan())

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use isomer_lang::catalog::OpId;
 
-use super::floats::{self, Floats, unit};
+use super::floats::{self, Floats, greatest, unit};
 use super::{Breach, Element, reached};
 use crate::eval::{FloatFormat, Format, Tensor, Value};
 use crate::verify::machine::{Kernels, Trace};
@@ -57,7 +57,7 @@ pub fn beyond_any_rounding(before: &Trace, after: &Trace, differing: Vec<Element
         values().map(|floats| floats.mark(|number| !is_short(floats.format, number))).collect::<Vec<_>>();
     let may_have_rounded = reached(before, after, &long);
     let Some(mut gaps) = gaps(before, after, differing) else { return Some(Breach::Differs) };
-    let size = |tensor: &Tensor| Floats::of(tensor).map_or(0.0, |floats| greatest(&floats.numbers));
+    let size = |tensor: &Tensor| Floats::of(tensor).map_or(0.0, |floats| greatest(floats.numbers));
     // The results may be what cancellation has left.
     let around = before.values().map(size).fold(0.0, f64::max).min(1.0);
     let sizes: Vec<f64> = before.results.iter().map(|result| size(result).max(around)).collect();
@@ -109,10 +109,6 @@ fn unexplained(mut gaps: Vec<Gap>, rerun: impl Fn(u64) -> (usize, Option<Vec<Ten
 
 fn numbers(tensors: &[Tensor]) -> Vec<Vec<f64>> {
     tensors.iter().map(|tensor| tensor.to_f64s().unwrap_or_default()).collect()
-}
-
-fn greatest(numbers: &[f64]) -> f64 {
-    numbers.iter().filter(|number| number.is_finite()).fold(0.0, |most, number| most.max(number.abs()))
 }
 
 /// Where only one side has overflowed, it counts as the greatest number: the other may be just short of that.

@@ -3,6 +3,8 @@
 use itertools::Itertools;
 
 use crate::eval::{Format, Tensor, builtins};
+use crate::verify::compare::poison;
+use crate::verify::contract::floats::{are_alike, greatest};
 
 /// How far beyond the spread of the original's own runs a difference may go.
 const MARGIN: f64 = 2.0;
@@ -102,10 +104,8 @@ fn gaps(before: &Tensor, after: &Tensor) -> Option<Vec<Gap>> {
         let least = if is_float || old_bits == new_bits { 0.0 } else { f64::MIN_POSITIVE };
         let distance = distance(before, after).max(least);
         match (was_poison, is_poison) {
-            (false, true) => return None,
-            (false, false) if distance > 0.0 => {
-                gaps.push(Gap { index, before, after, distance, spread: 0.0 })
-            }
+            (0, 1) => return None,
+            (0, 0) if distance > 0.0 => gaps.push(Gap { index, before, after, distance, spread: 0.0 }),
             _ => {}
         }
     }
@@ -117,20 +117,11 @@ pub fn numbers(tensor: &Tensor) -> Option<Vec<f64>> {
     tensor.to_f64s().or_else(|| builtins::dequantize(&tensor.clone().into())?.tensor()?.to_f64s())
 }
 
-fn poison(tensor: &Tensor) -> impl Iterator<Item = bool> + use<> {
-    let mask = tensor.poison().and_then(|mask| mask.to_bits()).into_iter().flatten();
-    mask.map(|bit| bit == 1).chain(std::iter::repeat(false))
-}
-
 /// All NaNs are alike, and so are the zeros.
 fn distance(a: f64, b: f64) -> f64 {
     match (a - b).abs() {
-        _ if a == b || (a.is_nan() && b.is_nan()) => 0.0,
+        _ if are_alike(a, b) => 0.0,
         distance if distance.is_nan() => f64::INFINITY,
         distance => distance,
     }
-}
-
-fn greatest(numbers: impl Iterator<Item = f64>) -> f64 {
-    numbers.filter(|number| number.is_finite()).fold(0.0, |greatest, number| greatest.max(number.abs()))
 }
