@@ -56,7 +56,12 @@ impl Library {
         self.with_natives(files, &[])
     }
 
-    /// The same, where `natives` are the functions that `files` declare `extern`, beside those that are compiled in.
+    /// The rules in `files` alone, if those are the built-in files with only rules changed. That is quicker to load.
+    pub(crate) fn with_revision(&self, files: &[SourceFile]) -> Option<Self> {
+        keep(|| self.0.with_revision(files)).map(Self)
+    }
+
+    /// Like [`with_files`](Self::with_files), where `natives` are the functions that `files` declare `extern`, beside those that are compiled in.
     pub fn with_natives(&self, files: Vec<SourceFile>, natives: &[(&str, Native)]) -> Result<Self, Errors> {
         keep(|| self.0.with_natives(files, natives)).map(Self)
     }

@@ -136,7 +136,7 @@ impl Part {
             return tflite::read(self.bytes.clone()).map_err(in_file);
         }
         let source =
-            std::str::from_utf8(&self.bytes).map_err(|error| self.encoding_error(error.valid_up_to()))?;
+            simdutf8::compat::from_utf8(&self.bytes).map_err(|error| self.encoding_error(error.valid_up_to()))?;
         let options = ParseOptions { line_offset: self.line_offset, ..library.parse_options() };
         text::parse_with(source, &self.file, &options)
     }

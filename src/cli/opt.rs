@@ -78,7 +78,7 @@ impl Opt {
     pub fn run(self, library: Library) -> Result<(), Failure> {
         let start = Instant::now();
         // The process is about to end, which frees loaded rules faster than dropping them.
-        let optimizer = ManuallyDrop::new(self.rules.optimizer(library)?);
+        let optimizer = ManuallyDrop::new(self.rules.quick_optimizer(library)?);
         self.files.check_output(&optimizer.library)?;
         if let Some(path) = &self.stats {
             self.files.check_other_output("--stats", path, &optimizer.library)?;

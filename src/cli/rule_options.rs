@@ -37,7 +37,21 @@ impl RuleOptions {
         if self.no_builtin_rules {
             library.disable_all();
         }
-        library = with_files(library, &[&self.rules, more].concat())?;
+        self.finish(with_files(library, &[&self.rules, more].concat())?)
+    }
+
+    /// The same for a command that only applies rules, and so can keep those compiled that an edit has left alone.
+    pub fn quick_optimizer(&self, mut library: Library) -> Result<Optimizer, Failure> {
+        // A compiled rule does not know the path of its copy, by which it may be disabled.
+        if self.rules.is_empty() || !self.no_builtin_rules || !self.disable.is_empty() {
+            return self.optimizer(library);
+        }
+        library.disable_all();
+        let files = isomer_lang::read_files(&self.rules).map_err(Failure::new)?;
+        self.finish(library.with_revision(&files).map_or_else(|| library.with_files(files), Ok)?)
+    }
+
+    fn finish(&self, mut library: Library) -> Result<Optimizer, Failure> {
         for name in &self.disable {
             library.set_enabled(name, false).map_err(Failure::new)?;
         }

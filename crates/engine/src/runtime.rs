@@ -1,15 +1,16 @@
 //! What generated matchers call. The interpreter calls the same, which keeps the two equal.
 #![doc(hidden)]
 
-pub use isomer_eval::{Value, builtins, operators};
-use isomer_eval::{allowance, moved_list};
+pub use std::mem::ManuallyDrop as Plain;
+
+use isomer_eval::allowance;
+pub use isomer_eval::{Value, builtins, comprehend, operators};
 pub use isomer_lang::program::{Conversion, Intrinsic};
-use smallvec::SmallVec;
 
 pub use crate::library::{Library, Native};
 pub use crate::saturate::matcher::{Item, Matcher, Node};
 
-pub type Clause = fn(&Library, &[Value]) -> Option<Value>;
+pub type Clause = fn(&Library, &[&Value]) -> Option<Value>;
 pub type Match = fn(&Library, &Matcher, Node) -> Option<()>;
 
 /// The generated half of a library.
@@ -29,29 +30,18 @@ pub fn require(condition: bool) -> Option<()> {
     condition.then_some(())
 }
 
+#[inline]
+pub(crate) fn is_true(answer: Option<Value>) -> bool {
+    matches!(answer, Some(Value::Bool(true)))
+}
+
 pub fn list<const N: usize>(items: [Value; N]) -> Value {
     Value::List(items.into())
 }
 
-/// `item` fails, or says whether there is an item.
-pub fn comprehend(list: &Value, mut item: impl FnMut(&Value) -> Option<Option<Value>>) -> Option<Value> {
-    gather(list, &mut item).map(|mut items| moved_list(&mut items))
-}
 
-fn gather(
-    list: &Value,
-    item: &mut dyn FnMut(&Value) -> Option<Option<Value>>,
-) -> Option<SmallVec<[Value; 8]>> {
-    allowance::limited(|| {
-        let mut items = SmallVec::new();
-        for each in allowance::visit(list)? {
-            if let Some(kept) = item(each)? {
-                items.push(kept);
-            }
-        }
-        Some(items)
-    })
-}
+
+
 
 /// `any` of a comprehension, or with `wanted` false the opposite of `all`, without the list.
 pub fn has_truth(
@@ -80,13 +70,13 @@ pub fn otherwise(
 pub fn is_equal(matched: &Value, wanted: &Value) -> bool {
     match (matched.tensor(), wanted.tensor()) {
         (Some(matched), Some(wanted)) => matched == wanted,
-        _ => operators::eq(matched, wanted) == Some(Value::Bool(true)),
+        _ => is_true(operators::eq(matched, wanted)),
     }
 }
 
 pub fn is_same_type(matched: &Value, wanted: &Value) -> bool {
     let (matched, wanted) = (matched.one_or_many(), wanted.one_or_many());
-    let are_same = |(a, b)| builtins::same_type(a, b) == Some(Value::Bool(true));
+    let are_same = |(a, b)| is_true(builtins::same_type(a, b));
     matched.len() == wanted.len() && matched.iter().zip(wanted).all(are_same)
 }
 
@@ -95,5 +85,5 @@ pub fn is_splat(matched: &Value, number: &Value) -> bool {
 }
 
 pub fn is_near(matched: &Value, number: &Value) -> bool {
-    builtins::is_near(matched, number) == Some(Value::Bool(true))
+    is_true(builtins::is_near(matched, number))
 }

@@ -2,7 +2,8 @@
 //!
 //! Floats are computed in `f64` and then rounded. For `+ - * /` and square roots that equals rounding once.
 
-use std::cmp::{Ordering, max_by, max_by_key, min_by, min_by_key};
+use std::cmp::Ordering::{self, Equal, Greater, Less};
+use std::cmp::{max_by, max_by_key, min_by, min_by_key};
 
 use isomer_ir::DYNAMIC;
 
@@ -212,18 +213,22 @@ pub(super) fn fma(a: &Tensor, b: &Value, c: &Value) -> Option<Tensor> {
         let lost = (a * b - part) + (c - (sum - part));
         match lost.partial_cmp(&0.0) {
             _ if format == FloatFormat::F64 || sum.to_bits() & 1 == 1 => sum,
-            Some(Ordering::Greater) => sum.next_up(),
-            Some(Ordering::Less) => sum.next_down(),
+            Some(Greater) => sum.next_up(),
+            Some(Less) => sum.next_down(),
             _ => sum,
         }
     })
 }
 
 pub(super) fn neg(x: &Tensor) -> Option<Tensor> {
-    match x.recipe() {
+    on_cores([x], |[x]| match x.recipe() {
         Some(Recipe::Neg(inner)) => Some(inner.clone().after(&[x])),
         _ => Recipe::Neg(x.clone()).into_tensor(x.ty()),
-    }
+    })
+}
+
+pub(super) fn not(x: &Tensor) -> Option<Tensor> {
+    map_ints(x, |_, bits| !bits)
 }
 
 pub(super) fn compute_neg(x: &Tensor) -> Option<Tensor> {
@@ -261,10 +266,17 @@ pub(super) fn map_ints(x: &Tensor, function: impl Fn(IntFormat, u128) -> u128) -
 }
 
 /// Whether the order of two numbers, or of each two elements, passes `test`.
-pub(super) fn compare(a: &Value, b: &Value, test: impl Fn(Option<Ordering>) -> bool) -> Option<Value> {
-    if let (Value::Int(a), Value::Int(b)) = (a, b) {
-        return Some(Value::Bool(test(Some(a.cmp(b)))));
+#[inline]
+pub(super) fn compare(a: &Value, b: &Value, test: fn(Option<Ordering>) -> bool) -> Option<Value> {
+    match (a, b) {
+        (Value::Int(a), Value::Int(b)) => Some(Value::Bool(test(Some(a.cmp(b))))),
+        _ => compare_any(a, b, [None, Some(Less), Some(Equal), Some(Greater)].map(test)),
     }
+}
+
+/// `answers` are those for no order, and for each order from less to greater.
+pub(super) fn compare_any(a: &Value, b: &Value, answers: [bool; 4]) -> Option<Value> {
+    let test = move |order: Option<Ordering>| answers[order.map_or(0, |order| (order as isize + 2) as usize)];
     if let (Some(a), Some(b)) = (plain(a), plain(b)) {
         return Some(Value::Bool(test(a.partial_cmp(&b))));
     }
@@ -272,5 +284,5 @@ pub(super) fn compare(a: &Value, b: &Value, test: impl Fn(Option<Ordering>) -> b
     let format = Format::of(a.ty())?;
     let slowly =
         |operands: [&Tensor; 2]| map(operands, *BOOL, |[a, b]| Some(test(format.compare(a, b)).into()));
-    on_cores([&a, &b], |[a, b]| single::compare(a, b, &test).or_else(|| slowly([a, b]))).map(Value::Tensor)
+    on_cores([&a, &b], |[a, b]| single::compare(a, b, test).or_else(|| slowly([a, b]))).map(Value::Tensor)
 }

@@ -28,8 +28,13 @@ macro_rules! builtins {
     ($($name:ident($($argument:ident),*) = $body:expr;)*) => {
         $(
             #[doc = concat!("The prelude's `", stringify!($name), "`.")]
+            #[inline]
             pub fn $name($($argument: &Value),*) -> Option<Value> {
-                Some(Value::from($body))
+                // A number or a truth comes back in a register, and the caller sees which it is.
+                fn typed($($argument: &Value),*) -> Option<impl Into<Value> + use<>> {
+                    Some($body)
+                }
+                typed($($argument),*).map(Into::into)
             }
         )*
 

@@ -112,15 +112,8 @@ impl Magnitudes {
         };
         match elements.ty().element().byte_width()? {
             4 => {
-                // As 32-bit signed integers, which every vector unit can compare.
-                let sizes =
-                    elements.bytes().as_chunks().0.iter().map(|&word| i32::from_le_bytes(word) & i32::MAX);
-                let bounds = sizes.fold((i32::MAX, 0, i32::MAX), |(nonzero, most, least), size| {
-                    (nonzero.min(if size == 0 { i32::MAX } else { size }), most.max(size), least.min(size))
-                });
-                let found = [bounds.0, bounds.1, bounds.2]
-                    .into_iter()
-                    .filter(|&size| size != i32::MAX || bounds.1 == i32::MAX);
+                let [nonzero, most, least] = bounds_of_words(elements.bytes().as_chunks().0);
+                let found = [nonzero, most, least].into_iter().filter(|&size| size != i32::MAX || most == i32::MAX);
                 found.filter(|_| !elements.bytes().is_empty()).for_each(|size| note(size as u64));
             }
             width => elements.bytes().chunks_exact(width).for_each(|bytes| note(read(bytes) as u64)),
@@ -137,4 +130,15 @@ impl Magnitudes {
             has_zero: self.has_zero || other.has_zero,
         }
     }
+}
+
+/// Of the words without their sign bits: the least that is not zero, the greatest and the least.
+#[multiversion::multiversion(targets("x86_64+avx2"))]
+fn bounds_of_words(words: &[[u8; 4]]) -> [i32; 3] {
+    let (mut nonzero, mut most, mut least) = (i32::MAX, 0, i32::MAX);
+    for &word in words {
+        let size = i32::from_le_bytes(word) & i32::MAX;
+        (nonzero, most, least) = (nonzero.min(if size == 0 { i32::MAX } else { size }), most.max(size), least.min(size));
+    }
+    [nonzero, most, least]
 }

@@ -97,6 +97,7 @@ impl Format {
 }
 
 impl IntFormat {
+    pub(super) const I32: Self = Self { width: 32, signed: true };
     pub(super) const I64: Self = Self { width: 64, signed: true };
 
     /// Every bit set.

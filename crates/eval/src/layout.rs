@@ -28,6 +28,7 @@ pub(super) fn stored_strides(elements: &Elements, rank: usize) -> Axes {
 }
 
 /// The axis that `axis` names; a negative one counts from the end.
+#[inline]
 pub(super) fn axis(axis: i64, rank: usize) -> Option<usize> {
     usize::try_from(if axis < 0 { axis + rank as i64 } else { axis }).ok().filter(|&axis| axis < rank)
 }

@@ -31,7 +31,7 @@ mod tensor;
 mod value;
 
 pub use format::{FloatFormat, Format, IntFormat, PROMISED_SIZES};
-pub use lists::moved_list;
+pub use lists::comprehend;
 pub use range::Range;
 pub use region::{Region, Runner};
 pub use shapes::broadcast_extents;

@@ -1,10 +1,13 @@
 //! Lists, and the passage between them and tensors.
 
+use std::mem;
+use std::rc::Rc;
+
 use isomer_ir::Type;
 use isomer_lang::program::MAX_ITEMS;
-use smallvec::SmallVec;
 
-use super::allowance::{spend, visit};
+
+use super::allowance::{limited, spend, visit};
 use super::layout::Axes;
 use super::{Format, IntFormat, Tensor, Value, operators};
 
@@ -17,12 +20,11 @@ pub(super) fn range(start: i64, end: i64) -> Option<Value> {
     Some((start..end).map(Value::Int).collect())
 }
 
-pub(super) fn join<'a>(lists: impl IntoIterator<Item = &'a Value>) -> Option<Value> {
-    let mut joined = SmallVec::<[Value; 8]>::new();
-    for list in lists {
-        joined.extend(visit(list).filter(|items| joined.len() + items.len() <= MAX_ITEMS)?.iter().cloned());
-    }
-    Some(moved_list(&mut joined))
+pub(super) fn join<'a>(lists: impl IntoIterator<Item = &'a Value> + Clone) -> Option<Value> {
+    let length = lists.clone().into_iter().try_fold(0, |length, list| Some(length + visit(list)?.len()))?;
+    let mut items = lists.into_iter().flat_map(Value::one_or_many);
+    // With the length known, the list is allocated once.
+    (length <= MAX_ITEMS).then(|| (0..length).map(|_| items.next().cloned().unwrap_or_default()).collect())
 }
 
 pub(super) fn offsets(items: &[Value]) -> Option<Value> {
@@ -58,13 +60,10 @@ pub(super) fn integers(x: &Tensor) -> Option<Vec<i64>> {
 pub(super) fn ints(x: &Tensor) -> Option<Value> {
     (x.count() <= MAX_ITEMS).then(|| spend(x.count()))??;
     // Shapes, axes and orders are such constants, and most rules read one.
-    if Format::of(x.ty()) == Some(Format::Int(IntFormat { width: 32, signed: true }))
-        && !x.is_poison()
-        && !x.is_deferred()
-        && !x.is_splat()
-    {
-        let number = |&word| Value::Int(i32::from_le_bytes(word).into());
-        return Some(x.elements().bytes().as_chunks().0.iter().map(number).collect());
+    if Format::of(x.ty()) == Some(Format::Int(IntFormat::I32)) && !x.is_poison() {
+        let elements = x.elements();
+        let (words, step) = (elements.bytes().as_chunks().0, usize::from(!elements.is_splat()));
+        return Some((0..x.count()).map(|at| Value::Int(i32::from_le_bytes(words[at * step]).into())).collect());
     }
     Some(integers(x)?.into_iter().map(Value::Int).collect())
 }
@@ -75,7 +74,20 @@ pub(super) fn vector(items: &[Value], element: Type) -> Option<Tensor> {
     Tensor::from_bits(Type::tensor(&[items.len() as i64], element.element()), bits?)
 }
 
-/// A list that takes these items. Unlike a drain, a slice has a length that lets `Rc` allocate once.
-pub fn moved_list(items: &mut [Value]) -> Value {
-    items.iter_mut().map(std::mem::take).collect()
+/// The list of what `item` gives for each item of `list`. It fails, or says whether there is an item.
+pub fn comprehend(list: &Value, item: &mut dyn FnMut(&Value) -> Option<Option<Value>>) -> Option<Value> {
+    limited(|| {
+        let (items, mut count) = (visit(list)?, 0);
+        let mut results: Rc<[Value]> = items.iter().map(|_| Value::None).collect();
+        let places = Rc::get_mut(&mut results)?;
+        for each in items {
+            if let Some(kept) = item(each)? {
+                // That is a `none`, which is not worth a call of `drop`.
+                mem::forget(mem::replace(&mut places[count], kept));
+                count += 1;
+            }
+        }
+        let is_full = count == items.len();
+        Some(if is_full { Value::List(results) } else { places[..count].iter_mut().map(mem::take).collect() })
+    })
 }

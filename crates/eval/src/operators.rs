@@ -12,7 +12,7 @@ use super::{Value, lists, shapes};
 
 macro_rules! binary {
     ($($(#[$doc:meta])* $name:ident($a:ident, $b:ident) = $body:expr;)*) => {
-        $($(#[$doc])* pub fn $name($a: &Value, $b: &Value) -> Option<Value> { $body })*
+        $($(#[$doc])* #[inline] pub fn $name($a: &Value, $b: &Value) -> Option<Value> { $body })*
     };
 }
 
@@ -50,10 +50,14 @@ binary! {
     /// `item in list`. It fails if a dynamic extent leaves that open.
     contains(list, item) = is_among(list.items()?, item).map(Value::Bool);
     /// `list[place]`. A negative place counts from the end.
-    index(list, place) = {
-        let items = list.items()?;
-        Some(items[super::layout::axis(place.int()?, items.len())?].clone())
-    };
+    index(list, place) = item(list, place).cloned();
+}
+
+/// `list[place]`, without a copy.
+#[inline]
+pub fn item<'a>(list: &'a Value, place: &Value) -> Option<&'a Value> {
+    let items = list.items()?;
+    items.get(super::layout::axis(place.int()?, items.len())?)
 }
 
 /// `item in [items]`
@@ -63,9 +67,9 @@ pub fn is_among(items: &[Value], item: &Value) -> Option<bool> {
 }
 
 /// `shape(x)[axis]`
+#[inline]
 pub fn extent(x: &Value, axis: &Value) -> Option<Value> {
-    let shape = x.ty()?.shape()?;
-    Some(shapes::extent(shape[super::layout::axis(axis.int()?, shape.len())?]))
+    shapes::along(x, axis.int()?).map(shapes::extent)
 }
 
 /// `shape(a) == shape(b)`
@@ -75,21 +79,23 @@ pub fn have_one_shape(a: &Value, b: &Value) -> Option<bool> {
 }
 
 /// `-x`
+#[inline]
 pub fn neg(x: &Value) -> Option<Value> {
     match x {
         Value::Int(number) => number.checked_neg().map(Value::Int),
         Value::Extent(_) => Some(Value::Extent(DYNAMIC)),
         Value::Float(real) => Some((-real.0).into()),
-        _ => super::repeated::on_cores([x.tensor()?], |[x]| arithmetic::neg(x)).map(Value::Tensor),
+        _ => arithmetic::neg(x.tensor()?).map(Value::Tensor),
     }
 }
 
 /// `!x`, which flips every bit of an integer.
+#[inline]
 pub fn not(x: &Value) -> Option<Value> {
     match x {
         Value::Bool(truth) => Some(Value::Bool(!truth)),
         Value::Int(number) => Some(Value::Int(!number)),
-        _ => arithmetic::map_ints(x.tensor()?, |_, bits| !bits).map(Value::Tensor),
+        _ => arithmetic::not(x.tensor()?).map(Value::Tensor),
     }
 }
 
@@ -104,14 +110,21 @@ pub fn slice(list: &Value, from: &Value, to: &Value) -> Option<Value> {
     Some(Value::List(items.get(place(from, 0)?..place(to, items.len())?)?.into()))
 }
 
+#[inline]
 fn equality(a: &Value, b: &Value, wanted: bool) -> Option<Value> {
-    if let (Value::Int(a), Value::Int(b)) = (a, b) {
-        return Some(Value::Bool((a == b) == wanted));
+    match (a, b) {
+        (Value::Int(a), Value::Int(b)) => Some(Value::Bool((a == b) == wanted)),
+        (Value::Op(a), Value::Op(b)) => Some(Value::Bool((a == b) == wanted)),
+        _ => equality_of_any(a, b, wanted),
     }
+}
+
+fn equality_of_any(a: &Value, b: &Value, wanted: bool) -> Option<Value> {
+
     let is_number =
         |x: &Value| matches!(x, Value::Int(_) | Value::Float(_) | Value::Bool(_)) || x.tensor().is_some();
     if a.tensor().or(b.tensor()).is_some() && is_number(a) && is_number(b) {
-        return compare(a, b, |order| (order == Some(Equal)) == wanted);
+        return arithmetic::compare_any(a, b, [!wanted, !wanted, wanted, !wanted]);
     }
     Some(Value::Bool(same(a, b) == Some(wanted)))
 }

@@ -5,8 +5,15 @@ use isomer_ir::{DYNAMIC, Quantized, Signedness, Type, TypeKind};
 use super::Value;
 use super::layout::Axes;
 
+#[inline]
 pub(super) fn extent(number: i64) -> Value {
     if number < 0 { Value::Extent(number) } else { Value::Int(number) }
+}
+
+/// The extent of `x` along an axis.
+pub(super) fn along(x: &Value, axis: i64) -> Option<i64> {
+    let shape = x.ty()?.shape()?;
+    Some(shape[super::layout::axis(axis, shape.len())?])
 }
 
 /// The extents in a list, none of which may be a negative int.
@@ -53,6 +60,9 @@ pub(super) fn is_static(ty: Type) -> bool {
 }
 
 pub(super) fn size(ty: Type) -> Option<Value> {
+    if let Some(count) = ty.element_count() {
+        return count.try_into().ok().map(Value::Int);
+    }
     ty.shape()?.iter().try_fold(Value::Int(1), |size, &next| super::operators::mul(&size, &extent(next)))
 }
 

@@ -46,7 +46,7 @@ pub(super) fn compare(a: &Tensor, b: &Tensor, test: impl Fn(Option<Ordering>) ->
         Format::Float(FloatFormat::F32) => {
             map(a, b, *BOOL, |a, b| truth(f32::from_le_bytes(a).partial_cmp(&f32::from_le_bytes(b))))
         }
-        Format::Int(IntFormat { width: 32, signed: true }) => {
+        Format::Int(IntFormat::I32) => {
             map(a, b, *BOOL, |a, b| truth(i32::from_le_bytes(a).partial_cmp(&i32::from_le_bytes(b))))
         }
         Format::Int(IntFormat { width: ..=8, signed: false }) => {

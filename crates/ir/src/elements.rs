@@ -22,6 +22,7 @@ struct Contents {
     bytes: OnceLock<Bytes>,
     packed: OnceLock<Bytes>,
     digest: OnceLock<u64>,
+    is_splat: bool,
 }
 
 impl Elements {
@@ -37,8 +38,8 @@ impl Elements {
         } else if bytes.len() > width && bytes[width..] == bytes[..bytes.len() - width] {
             bytes = Bytes::copy_from_slice(&bytes[..width]);
         }
-        let (packed, digest) = Default::default();
-        Some(Self(Arc::new(Contents { ty, bytes: bytes.into(), packed, digest })))
+        let ((packed, digest), is_splat) = (Default::default(), bytes.len() == width);
+        Some(Self(Arc::new(Contents { ty, bytes: bytes.into(), packed, digest, is_splat })))
     }
 
     /// Takes every element of a 2-bit or 4-bit integer type, packed from the low bits of each byte up.
@@ -58,7 +59,7 @@ impl Elements {
             packed = [&packed[..skipped], &clean_end].concat().into();
         }
         let (bytes, digest) = Default::default();
-        Some(Self(Arc::new(Contents { ty, bytes, packed: packed.into(), digest })))
+        Some(Self(Arc::new(Contents { ty, bytes, packed: packed.into(), digest, is_splat: false })))
     }
 
     /// The stored elements at their smallest: [`Self::bytes`], but packed for integers of 2 or 4 bits.
@@ -84,7 +85,7 @@ impl Elements {
 
     /// Whether there are elements and all are equal.
     pub fn is_splat(&self) -> bool {
-        self.0.bytes.get().is_some_and(|bytes| Some(bytes.len()) == self.ty().element().byte_width())
+        self.0.is_splat
     }
 
     /// Every element, if they are integers of at most 64 bits. This expands a splat.

@@ -102,7 +102,10 @@ impl Type {
     /// A ranked tensor type.
     pub fn tensor(shape: &[i64], element: Type) -> Self {
         // Most of them exist, so the shape is copied only if need be.
-        let is_same = |kind: &TypeKind, _: &()| matches!(kind, TypeKind::Tensor { shape: Some(own), element: its, encoding: None } if **own == *shape && *its == element);
+        let is_same = |kind: &TypeKind, _: &()| match kind {
+            TypeKind::Tensor { shape: Some(own), element: its, encoding: None } => *its == element && **own == *shape,
+            _ => false,
+        };
         let make = |()| TypeKind::Tensor { shape: Some(shape.into()), element, encoding: None };
         Self(POOL.intern(((), FxBuildHasher.hash_one((shape, element))), false, is_same, make))
     }

@@ -250,6 +250,11 @@ impl Operator {
 }
 
 impl Program {
+    /// The files of the last layer.
+    pub fn new_files(&self) -> &[SourceFile] {
+        &self.files[self.first_new_file..]
+    }
+
     /// The name of the built-in function that `call` calls, if it is such a call.
     pub fn builtin(&self, call: &Expr) -> Option<&str> {
         let ExprKind::Call(function, _) = call.kind else { return None };

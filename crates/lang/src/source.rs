@@ -40,6 +40,11 @@ impl SourceFile {
         Self { absolute: path.clone(), path, text, line_ends }
     }
 
+    /// The same file with other contents.
+    pub(crate) fn with_text(&self, text: &str) -> Self {
+        Self { absolute: self.absolute.clone(), ..Self::new(&self.path, text) }
+    }
+
     /// The line that `span` starts on, from 1.
     pub fn line(&self, span: Span) -> usize {
         1 + self.line_ends.partition_point(|&end| end < span.start)
@@ -55,6 +60,11 @@ impl SourceFile {
     /// The files and folders that it imports by path.
     pub fn imports(&self) -> impl Iterator<Item = PathBuf> {
         crate::syntax::imported_paths(&self.text).map(|import| self.resolve(&import))
+    }
+
+    /// Its path, spelled alike on every system.
+    pub fn portable_path(&self) -> String {
+        self.path.to_string_lossy().replace('\\', "/")
     }
 
     pub(crate) fn folder(&self) -> &Path {
@@ -85,27 +95,26 @@ pub fn read_imports(
     read: impl Fn(&Path) -> io::Result<String>,
 ) -> io::Result<Vec<SourceFile>> {
     pending.reverse();
-    let (mut seen, mut targets, mut files) = (HashSet::new(), HashSet::new(), Vec::new());
-    // Most imports name files that are listed already.
-    let mut listed: HashSet<PathBuf> = pending.iter().map(|path| path.clean()).collect();
+    let (mut seen, mut met, mut files) = (HashSet::new(), HashSet::new(), Vec::new());
+    // Most imports name files that are listed already, or what another has imported.
+    met.extend(pending.iter().map(|path| path.clean()));
+    let here = std::env::current_dir()?;
     while let Some(path) = pending.pop() {
+        let absolute = here.join(&path).clean();
         // An editor's file may not have been saved yet.
-        if !seen.insert(path.canonicalize().or_else(|_| std::path::absolute(&path))?) {
+        if !seen.insert(path.canonicalize().unwrap_or_else(|_| absolute.clone())) {
             continue;
         }
         let text = read(&path).map_err(|error| unreadable(&path, &error))?;
-        let absolute = std::path::absolute(&path)?.clean();
-        let file = SourceFile::new(absolute.strip_prefix(std::env::current_dir()?).unwrap_or(&path), &text);
+        let file = SourceFile::new(absolute.strip_prefix(&here).unwrap_or(&path), &text);
         let file = SourceFile { absolute, ..file };
         // The checker reports an import that is missing, or that includes its own file, with its place.
         let mut imported = Vec::new();
         for import in crate::syntax::imported_paths(&file.text) {
             let target = file.path.with_file_name(&import).clean();
-            if !file.absolute.starts_with(file.resolve(&import))
-                && targets.insert(target.clone())
-                && target.exists()
-            {
-                imported.extend(rule_files(&target)?.into_iter().filter(|path| listed.insert(path.clone())));
+            if !file.absolute.starts_with(file.resolve(&import)) && met.insert(target.clone()) && target.exists() {
+                let is_new = |path: &PathBuf| *path == target || met.insert(path.clone());
+                imported.extend(rule_files(&target)?.into_iter().filter(is_new));
             }
         }
         // Of two rules that both match, the earlier wins. So imports do not change the order of the files given.

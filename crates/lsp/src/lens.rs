@@ -73,7 +73,7 @@ impl Server<'_> {
         }
 
         let (files, rule) =
-            (program.files[program.first_new_file..].to_vec(), wording(&snapshot, whole).to_owned());
+            (program.new_files().to_vec(), wording(&snapshot, whole).to_owned());
         let (host, done, id) = (self.host.clone(), self.finished.clone(), request.id.clone());
         let work = move || drop(done.send(Outcome { report: host.verify(files, &rules), id, path, rule }));
         thread::Builder::new()

@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 
 pub type Operands = SmallVec<[Id; 4]>;
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct ENode {
     pub label: Label,
     pub operands: Operands,
@@ -58,6 +58,14 @@ impl Language for ENode {
 impl ENode {
     fn identity(&self) -> (Label, &[Id]) {
         (self.label, &self.operands)
+    }
+}
+
+impl Clone for ENode {
+    /// egg clones each new node three times, and a `SmallVec` clones item by item.
+    #[inline]
+    fn clone(&self) -> Self {
+        Self { operands: Operands::from_slice(&self.operands), ..*self }
     }
 }
 

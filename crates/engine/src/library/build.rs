@@ -1,6 +1,7 @@
 //! Applying an op's declaration: its types, its legality and its meaning.
 
 use std::rc::Rc;
+use std::slice;
 
 use isomer_eval::{Tensor, Term, Value};
 use isomer_ir::{self as ir, Type};
@@ -11,6 +12,7 @@ use isomer_lang::program::{Conversion, Intrinsic};
 use smallvec::{SmallVec, smallvec};
 
 use super::{Library, attributes, regions};
+use crate::runtime::is_true;
 use crate::shape;
 
 pub type Types = SmallVec<[Type; 1]>;
@@ -157,7 +159,7 @@ impl Library {
 
     /// Whether a rule may build the op.
     pub fn is_legal(&self, application: Application) -> bool {
-        let holds = |clause| self.apply(clause, application) == Some(Value::Bool(true));
+        let holds = |clause| is_true(self.apply(clause, application));
         (!self.op(application.op).has_segments()
             || self.groups(application.op, application.attributes, application.operands.len()).is_some())
             && self.op(application.op).requires.is_none_or(holds)
@@ -184,7 +186,7 @@ impl Library {
     }
 
     fn is_pure_with(&self, op: OpId, attributes: &[Value]) -> bool {
-        self.op(op).pure_when.is_none_or(|clause| self.call(clause, attributes) == Some(Value::Bool(true)))
+        self.op(op).pure_when.is_none_or(|clause| is_true(self.call(clause, attributes)))
     }
 
     /// What the op computes from constant operands.
@@ -195,7 +197,7 @@ impl Library {
 
     /// Runs a clause of the op.
     pub fn apply(&self, clause: FunctionId, application: Application) -> Option<Value> {
-        self.call(clause, &self.arguments(application)?)
+        self.with_arguments(application, |arguments| self.call_on(clause, arguments))
     }
 
     /// Which operands belong to each declared one.
@@ -208,33 +210,31 @@ impl Library {
     }
 
     /// What the op's clauses take.
-    pub fn arguments(&self, application: Application) -> Option<SmallVec<[Value; 12]>> {
-        let declaration = self.op(application.op);
-        let mut arguments: SmallVec<[Value; 12]> = SmallVec::new();
-        if declaration.operands.len() == application.operands.len()
-            && declaration.fixed_operands() == application.operands.len()
-        {
-            arguments.extend(application.operands.iter().cloned());
-        } else {
-            for (port, group) in declaration.operands.iter().zip(self.groups(
-                application.op,
-                application.attributes,
-                application.operands.len(),
-            )?) {
-                let group = &application.operands[group];
-                arguments.push(match port.count {
-                    Count::Many => Value::List(group.into()),
-                    _ => group.first().cloned().unwrap_or_default(),
+    pub fn arguments(&self, application: Application) -> Option<Vec<Value>> {
+        self.with_arguments(application, |arguments| Some(arguments.iter().copied().cloned().collect()))
+    }
+
+    fn with_arguments<T>(&self, application: Application, take: impl FnOnce(&[&Value]) -> Option<T>) -> Option<T> {
+        let (declaration, Application { op, operands, attributes, results }) = (self.op(application.op), application);
+        let mut grouped = Vec::new();
+        if declaration.operands.len() != operands.len() || declaration.fixed_operands() != operands.len() {
+            for (port, group) in declaration.operands.iter().zip(self.groups(op, attributes, operands.len())?) {
+                grouped.push(match port.count {
+                    Count::Many => Value::List(operands[group].into()),
+                    _ => operands[group].first().cloned().unwrap_or_default(),
                 });
             }
         }
-        arguments.extend(application.attributes.iter().cloned());
-        arguments.push(match application.results {
+        let result = match results {
             None => Value::None,
             Some(&[ty]) if declaration.has_one_result() => Value::Type(ty),
             Some(types) => types.iter().copied().map(Value::Type).collect(),
-        });
-        Some(arguments)
+        };
+        let mut arguments = SmallVec::<[&Value; 12]>::new();
+        for part in [if grouped.is_empty() { operands } else { &grouped }, attributes, slice::from_ref(&result)] {
+            part.iter().for_each(|argument| arguments.push(argument));
+        }
+        take(&arguments)
     }
 
     /// The op that holds new constants for the dialect of `user`, if it can hold `tensor` as a value of type `ty`.

@@ -2,6 +2,7 @@
 
 use isomer_ir::{self as ir, Module, Name};
 use isomer_lang::catalog::{self, Need, OpId, Precision, Role, RuleKind};
+use itertools::Itertools;
 
 use super::Library;
 use super::target::Target;
@@ -110,9 +111,8 @@ impl<'a> RuleIndex<'a> {
         }
         let mut max_depth = 0;
         let is_on = |rule: usize| library.is_enabled(rule) && goal.uses(&catalog.rules[rule]);
-        for (direction, source) in
-            catalog.directions.iter().enumerate().filter(|(_, source)| is_on(source.rule))
-        {
+        let directions = catalog.directions.iter().enumerate().filter(|(_, source)| is_on(source.rule));
+        for (direction, source) in directions.sorted_by_key(|(_, source)| library.ranks.get(source.rule)) {
             let needs = [0, 1].map(|operand| match source.operands.get(operand) {
                 None | Some(Need::Anything) => ANYTHING,
                 Some(Need::Constant) => CONSTANT,

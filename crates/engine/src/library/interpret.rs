@@ -70,7 +70,7 @@ impl<'a> Evaluator<'a> for Interpreter<'a> {
         list: &Value,
         mut item: impl FnMut(&mut Self, &Value) -> Option<Option<Value>>,
     ) -> Option<Value> {
-        runtime::comprehend(list, |each| item(self, each))
+        runtime::comprehend(list, &mut |each| item(self, each))
     }
 }
 

@@ -7,6 +7,7 @@ use isomer_formats::text::{parse_literal, unknown_directive, unreadable};
 use isomer_lang::catalog::Catalog;
 use isomer_lang::program::Function;
 use isomer_lang::{Diagnostic, Errors, Program, SourceFile};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::interpret::{Interpreter, Source};
 use super::{Library, Native};
@@ -70,6 +71,26 @@ impl Library {
         Ok(library)
     }
 
+    /// A quicker way to the rules of `files` alone, if those are the compiled files with only rules changed.
+    ///
+    /// The rules of a changed file are loaded, and take the place of its compiled ones. `None` after any error.
+    pub fn with_revision(&self, files: &[SourceFile]) -> Option<Self> {
+        let [compiled] = self.shared.compiled.layers[..] else { return None };
+        let revised = isomer_lang::revised_rules(compiled, files)?;
+        let paths = compiled.iter().map(|(path, _)| path.replace('\\', "/")).zip(0..);
+        let places: FxHashMap<_, _> = paths.chain(files.iter().map(SourceFile::portable_path).zip(0..)).collect();
+        let mut library = self.with_natives(revised, &[]).ok()?;
+        let (shared, loaded) = (library.shared.clone(), library.loaded_rules());
+        let mut names = FxHashSet::default();
+        for (id, rule) in shared.catalog.rules.iter().enumerate() {
+            let place = *places.get(rule.origin())?;
+            library.enabled[id] = loaded.contains(&id) || compiled[place].1 == files[place].text;
+            (!library.enabled[id] || names.insert(&rule.name)).then_some(())?;
+            library.ranks.push(place);
+        }
+        Some(library)
+    }
+
     /// Why [`with_natives`](Self::with_natives) would refuse the files of a program that compiles, given no natives.
     pub fn faults(&self, program: &Program) -> Vec<Diagnostic> {
         let natives = program.functions.iter().map(|function| self.shared.compiled.native(function, &[]));
@@ -92,7 +113,7 @@ impl Library {
         self.shared
             .loaded
             .as_ref()
-            .map_or(&[], |loaded| &loaded.program.files[loaded.program.first_new_file..])
+            .map_or(&[], |loaded| loaded.program.new_files())
     }
 
     /// The checked source of every rule, if some were loaded.

@@ -16,7 +16,7 @@ mod terms;
 mod trace;
 mod written;
 
-use isomer_formats::text::{parameters, parse_literal};
+
 use std::borrow::Cow;
 use std::fmt;
 use std::path::Path;
@@ -27,15 +27,17 @@ pub use effects::unsequenced;
 use interpret::Source;
 pub use interpret::{Interpreter, operate};
 use isomer_eval::Value;
+use isomer_formats::text::{parameters, parse_literal};
 use isomer_ir::{Attribute, Name, Type, TypeKind};
 use isomer_lang::Diagnostic;
 use isomer_lang::catalog::{self, ARGUMENT, Catalog, Dialect, FunctionId, OpId};
-use isomer_lang::evaluate::Evaluator;
+use isomer_lang::evaluate::{Evaluator, Variables};
 use layers::Compiled;
 pub use layers::Sources;
 pub(crate) use ranges::is_finite;
 pub use refinement::Contradiction;
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 pub use terms::TermWriter;
 pub use trace::Trace;
 
@@ -49,6 +51,8 @@ pub type Native = fn(&[Value]) -> Option<Value>;
 pub struct Library {
     shared: Arc<Shared>,
     enabled: Vec<bool>,
+    /// By rule: those of a lower rank are tried first. Without any, the order is that of the catalog.
+    ranks: Vec<usize>,
     conversion: Option<Arc<conversion::Conversion>>,
 }
 
@@ -94,7 +98,7 @@ impl Library {
         let enabled = vec![true; catalog.rules.len()];
         let shared =
             Shared { catalog, compiled, loaded, whole: OnceLock::new(), ops, scalars, literals, by_name };
-        Self { shared: Arc::new(shared), enabled, conversion: None }
+        Self { shared: Arc::new(shared), enabled, ranks: Vec::new(), conversion: None }
     }
 
     /// Switches every rule off. The declarations stay, so constants still fold and dead code still goes.
@@ -114,8 +118,8 @@ impl Library {
     pub fn select(&self, name: &str) -> Result<Vec<usize>, UnknownRule> {
         let rules = &self.catalog().rules;
         let selects = |rule: &catalog::Rule| {
-            let file = Path::new(&rule.file);
-            let is_in = !name.is_empty() && file.ancestors().any(|place| place.ends_with(name));
+            let mut places = [&rule.file, rule.origin()].into_iter().flat_map(|file| Path::new(file).ancestors());
+            let is_in = !name.is_empty() && places.any(|place| place.ends_with(name));
             let folder = rule.name.rsplit_once('.').map(|(folder, _)| folder);
             rule.name == name || short_name(rule) == name || folder == Some(name) || is_in
         };
@@ -181,9 +185,13 @@ impl Library {
 
     /// Runs a clause.
     pub fn call(&self, clause: FunctionId, arguments: &[Value]) -> Option<Value> {
+        self.call_on(clause, &SmallVec::<[_; 12]>::from_iter(arguments))
+    }
+
+    fn call_on(&self, clause: FunctionId, arguments: &[&Value]) -> Option<Value> {
         match self.shared.compiled.clauses.get(clause) {
             Some(Some(compiled)) => compiled(self, arguments),
-            _ => self.loaded()?.function(clause, arguments),
+            _ => self.loaded()?.function(clause, &Variables::from_iter(arguments.iter().copied().cloned())),
         }
     }
 

@@ -31,5 +31,5 @@ impl Library {
 }
 
 pub fn is_finite(value: &Value) -> bool {
-    builtins::is_finite(value) == Some(Value::Bool(true))
+    crate::runtime::is_true(builtins::is_finite(value))
 }

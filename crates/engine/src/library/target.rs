@@ -335,7 +335,7 @@ fn evaluate(
         Some(_) => library.arguments(application)?,
         None => {
             let results = application.results?.iter().copied().map(Value::Type).collect();
-            SmallVec::from_iter([application.operands.iter().cloned().collect(), results])
+            vec![application.operands.iter().cloned().collect(), results]
         }
     };
     arguments.extend(stored.cloned());

@@ -62,7 +62,7 @@ impl<'a> Evaluator<'a> for Tracer<'a> {
         list: &Value,
         mut item: impl FnMut(&mut Self, &Value) -> Option<Option<Value>>,
     ) -> Option<Value> {
-        runtime::comprehend(list, |each| {
+        runtime::comprehend(list, &mut |each| {
             self.parts.truncate(MAX_PARTS);
             item(self, each)
         })

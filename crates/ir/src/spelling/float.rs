@@ -21,10 +21,11 @@ fn write_fraction(out: &mut String, value: f32) -> Option<()> {
     let (mantissa, halvings) =
         (value.to_bits() & 0x7F_FFFF | 0x80_0000, 150 - (value.to_bits() >> 23 & 0xFF));
     let halvings = halvings.checked_sub(mantissa.trailing_zeros())?;
-    let exact = u128::from(mantissa >> mantissa.trailing_zeros()) * 5u128.pow(halvings);
+    let odd = u64::from(mantissa >> mantissa.trailing_zeros());
+    let exact_bits = (u128::from(odd) * 5u128.pow(halvings)).ilog2() + 1;
     let rounded = |digits: u32| {
-        let cut = (exact.ilog2() + 1).saturating_sub((digits * 196).div_ceil(59)) * 59 / 196;
-        let kept = (exact / 10u128.pow(cut)) as u64;
+        let cut = exact_bits.saturating_sub((digits * 196).div_ceil(59)) * 59 / 196;
+        let kept = odd.checked_mul(5u64.checked_pow(halvings.checked_sub(cut)?)?)? >> cut;
         let extra = (kept.ilog10() + 1).saturating_sub(digits);
         Some(((kept + 10u64.pow(extra) / 2) / 10u64.pow(extra), halvings.checked_sub(cut + extra)?))
     };
@@ -34,8 +35,11 @@ fn write_fraction(out: &mut String, value: f32) -> Option<()> {
         rounded(9).filter(|&long| reads_back(long) && rounded(6).is_some_and(|short| !reads_back(short)))?;
     let (whole, fraction) = (digits / 10u64.pow(places), digits % 10u64.pow(places));
     (fraction > 0).then_some(())?;
-    write!(out, "{}{whole}.{fraction:0width$}", if value < 0.0 { "-" } else { "" }, width = places as usize)
-        .ok()?;
+    out.extend((value < 0.0).then_some('-'));
+    out.push_str(itoa::Buffer::new().format(whole));
+    out.push('.');
+    // The leading 1 keeps the zeros after it.
+    out.push_str(&itoa::Buffer::new().format(10u64.pow(places) + fraction)[1..]);
     out.truncate(out.trim_end_matches('0').len());
     Some(())
 }

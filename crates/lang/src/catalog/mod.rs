@@ -142,6 +142,8 @@ pub struct Rule {
     pub comment: String,
     /// The file that states it.
     pub file: String,
+    /// The file that uses its template, if it is from one.
+    pub user: Option<String>,
     /// The line that it starts on.
     pub line: usize,
     /// What it may change in floats.
@@ -256,6 +258,13 @@ impl Catalog {
     /// Whether ops must agree on it to be merged or fused.
     pub fn places(&self, attribute: &str) -> bool {
         self.dialects.iter().flat_map(|dialect| &dialect.placement).any(|name| name == attribute)
+    }
+}
+
+impl Rule {
+    /// The file that adds it to the program.
+    pub fn origin(&self) -> &str {
+        self.user.as_ref().unwrap_or(&self.file)
     }
 }
 

@@ -17,6 +17,7 @@ pub struct Instance<'a> {
     home: PackageId,
     arguments: Vec<(&'a Name, Definition<'a>)>,
     prefix: String,
+    file: usize,
 }
 
 impl<'a> Checker<'a> {
@@ -41,7 +42,7 @@ impl<'a> Checker<'a> {
         }
 
         let prefix = source.prefix.as_ref().map_or(String::new(), |prefix| format!("{}_", prefix.text));
-        let instance = Instance { home, arguments, prefix };
+        let instance = Instance { home, arguments, prefix, file: source.span.file };
         let known_errors = self.errors.len();
         for rule in &template.rules {
             self.rule(package, rule, Some(&instance));
@@ -67,7 +68,7 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn rule(&mut self, package: PackageId, source: &ast::Rule, instance: Option<&Instance<'a>>) {
-        let mut rule = self.heading(package, source, instance.map_or("", |instance| &instance.prefix));
+        let mut rule = self.heading(package, source, instance);
         let mut sides = vec![(&source.left, &source.right)];
         if source.arrow == Arrow::Both && rule.kind == RuleKind::Choice {
             sides.push((&source.right, &source.left));
@@ -117,8 +118,8 @@ impl<'a> Checker<'a> {
         self.program.catalog.rules.push(rule);
     }
 
-    fn heading(&mut self, package: PackageId, source: &ast::Rule, prefix: &str) -> Rule {
-        let name = format!("{prefix}{}", source.name.text);
+    fn heading(&mut self, package: PackageId, source: &ast::Rule, instance: Option<&Instance>) -> Rule {
+        let name = format!("{}{}", instance.map_or("", |instance| &instance.prefix), source.name.text);
         if let Some(earlier) = self.packages[package].rules.insert(name.clone(), source.name.span) {
             let error =
                 Diagnostic::error(source.name.span, format!("this folder has two rules called `{name}`"));
@@ -128,7 +129,8 @@ impl<'a> Checker<'a> {
         let mut rule = Rule {
             name: self.packages[package].name().map_or(name.clone(), |folder| format!("{folder}.{name}")),
             comment: source.comment.clone(),
-            file: file.path.to_string_lossy().replace('\\', "/"),
+            file: file.portable_path(),
+            user: instance.map(|instance| self.program.files[instance.file].portable_path()),
             line: file.line(source.span),
             precision: Precision::Exact,
             wrapping: false,

@@ -1,9 +1,10 @@
 //! Expressions as Rust. Failure is `?` on an `Option`.
 
 use proc_macro2::{Literal as Token, TokenStream};
-use quote::{format_ident, quote};
+use quote::{ToTokens, format_ident, quote};
 
 use super::{Identifiers, Scope};
+use crate::Type;
 use crate::catalog::Literal;
 use crate::program::{Build, Expr, ExprKind, Operator, Step};
 
@@ -13,7 +14,7 @@ impl Scope<'_> {
             Step::If(condition) => self.require(condition),
             Step::Let(variable, value) => {
                 let (variable, value) = (&self.variables[*variable], self.borrowed(value));
-                quote!(let #variable = #value;)
+                quote!(let #variable: &Value = #value;)
             }
         };
         steps.iter().map(step).collect()
@@ -35,9 +36,13 @@ impl Scope<'_> {
                 let (a, b) = (self.truth(a), self.truth(b));
                 quote!((#a || #b))
             }
+            ExprKind::Operator(Operator::Not, operands) if operands[0].ty == Type::Bool => {
+                let operand = self.truth(&operands[0]);
+                quote!(!(#operand))
+            }
             _ => self.truth_without_list(expr).unwrap_or_else(|| {
-                let value = self.receiver(expr);
-                quote!(#value.bool()?)
+                let value = self.borrowed(expr);
+                quote!(Value::bool(#value)?)
             }),
         }
     }
@@ -83,24 +88,27 @@ impl Scope<'_> {
         }
     }
 
-    /// The expression as something to call a method of `Value` on.
-    fn receiver(&self, expr: &Expr) -> TokenStream {
-        let value = self.owned(expr);
-        match expr.kind {
-            ExprKind::Variable(_) => self.borrowed(expr),
-            ExprKind::If(..) => quote!((#value)),
-            _ => value,
-        }
-    }
+
 
     /// The expression as a `&Value`.
     pub fn borrowed(&self, expr: &Expr) -> TokenStream {
-        if let ExprKind::Variable(variable) = expr.kind {
-            let variable = &self.variables[variable];
-            return quote!(#variable);
+        match &expr.kind {
+            ExprKind::Variable(variable) => self.variables[*variable].to_token_stream(),
+            ExprKind::Operator(Operator::Index, operands) if let ExprKind::Variable(_) = operands[0].kind => {
+                let (list, place) = (self.borrowed(&operands[0]), self.borrowed(&operands[1]));
+                quote!(operators::item(#list, #place)?)
+            }
+            kind => {
+                let value = self.owned(expr);
+                // Such a value owns nothing, which the Rust compiler cannot tell.
+                let is_plain = matches!(expr.ty, Type::Bool | Type::Int | Type::Float | Type::Str | Type::Type | Type::Op(_));
+                if is_plain && !matches!(kind, ExprKind::Literal(_) | ExprKind::Op(_)) {
+                    quote!(&Plain::new(#value))
+                } else {
+                    quote!(&#value)
+                }
+            }
         }
-        let value = self.owned(expr);
-        quote!(&#value)
     }
 
     /// The expression as a `Value`.
@@ -131,7 +139,7 @@ impl Scope<'_> {
                     &self.variables[*variable],
                     self.borrowed(list),
                 );
-                quote!(runtime::comprehend(#list, |#variable| Some(#kept))?)
+                quote!(runtime::comprehend(#list, &mut |#variable| Some(#kept))?)
             }
             ExprKind::Call(id, arguments) => {
                 let function = &self.names.program.functions[*id];
@@ -163,7 +171,7 @@ impl Scope<'_> {
             ExprKind::Let(variable, value, body) => {
                 let (variable, value, body) =
                     (&self.variables[*variable], self.borrowed(value), self.owned(body));
-                quote!(({ let #variable = #value; #body }))
+                quote!(({ let #variable: &Value = #value; #body }))
             }
             ExprKind::Intrinsic(intrinsic, parts) => {
                 let (intrinsic, parts) =

@@ -63,7 +63,7 @@ pub fn generate(program: &Program) -> Result<String, syn::Error> {
         quote!((#file, #start))
     });
     let file = quote! {
-        use runtime::{Code, Conversion, Intrinsic, Item, Library, Matcher, Node, Value, builtins, operators, require};
+        use runtime::{Code, Conversion, Intrinsic, Item, Library, Matcher, Node, Plain, Value, builtins, operators, require};
 
         pub static CODE: Code = Code {
             clauses: &[#(#clauses),*],
@@ -104,8 +104,8 @@ impl Names<'_> {
         let (steps, value) = (scope.steps(&body.steps), scope.owned(&body.value));
         if takes_slice {
             quote! {
-                fn #name(library: &Library, arguments: &[Value]) -> Option<Value> {
-                    let [#(#parameters),*] = arguments else { return None };
+                fn #name(library: &Library, arguments: &[&Value]) -> Option<Value> {
+                    let &[#(#parameters),*] = arguments else { return None };
                     Some(#value)
                 }
             }

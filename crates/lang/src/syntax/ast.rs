@@ -122,6 +122,7 @@ pub struct Use {
     pub template: Name,
     pub arguments: Vec<Name>,
     pub prefix: Option<Name>,
+    pub span: Span,
 }
 
 #[derive(Debug)]

@@ -360,6 +360,6 @@ impl<'p> Evaluator<'p> for Path<'p, '_> {
         list: &Value,
         mut item: impl FnMut(&mut Self, &Value) -> Option<Option<Value>>,
     ) -> Option<Value> {
-        runtime::comprehend(list, |each| item(self, each))
+        runtime::comprehend(list, &mut |each| item(self, each))
     }
 }

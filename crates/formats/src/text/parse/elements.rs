@@ -50,7 +50,12 @@ impl Parser<'_> {
         let end = std::mem::replace(&mut self.at, start);
         let mut bytes = vec![];
         self.expect("<")?;
+        // Weights are spelled like this, and need no second search for their end.
+        let digits = literal.strip_prefix("<\"0x").and_then(|rest| rest.strip_suffix("\">"));
         match self.peek() {
+            _ if element.width() != Some(1) && let Some(Ok(decoded)) = digits.map(|it| faster_hex::hex_decode_vec(it.as_bytes())) => {
+                (bytes, self.at) = (decoded, start + literal.len() - 1);
+            }
             b'>' => {}
             b'"' if element.width() == Some(1) => bytes = unpack_bits(self.hex()?, count),
             b'"' => bytes = self.hex()?,

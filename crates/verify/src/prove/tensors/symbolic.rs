@@ -250,6 +250,6 @@ impl<'a> Evaluator<'a> for Symbolic<'a> {
         list: &Value,
         mut item: impl FnMut(&mut Self, &Value) -> Option<Option<Value>>,
     ) -> Option<Value> {
-        runtime::comprehend(list, |each| item(self, each))
+        runtime::comprehend(list, &mut |each| item(self, each))
     }
 }
