@@ -86,7 +86,7 @@ impl Output {
     pub fn size(&self) -> usize {
         match &self.contents {
             Contents::Model(plan) => plan.size(),
-            Contents::Bytes(bytes) => bytes.len(),
+            Contents::Bytes(bytes) => bytes.size(),
         }
     }
 
@@ -98,7 +98,7 @@ impl Output {
     /// The bytes.
     pub fn into_bytes(self) -> Vec<u8> {
         if let Contents::Bytes(bytes) = self.contents {
-            return bytes;
+            return bytes.into_bytes();
         }
         // C's strings need one byte more.
         let mut bytes = Vec::with_capacity(self.size() + 1);

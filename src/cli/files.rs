@@ -4,6 +4,7 @@ use std::io::{self, Write};
 use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
 
+use isomer_formats::text::Printed;
 use isomer_ir::{Error, Module};
 
 use super::input::{Format, Input, SPLIT_MARKER};
@@ -57,14 +58,14 @@ pub struct Converted {
 
 pub enum Contents {
     Model(tflite::Plan),
-    Bytes(Vec<u8>),
+    Bytes(Printed),
 }
 
 impl Contents {
     pub fn write(&self, file: &mut dyn Write) -> io::Result<()> {
         match self {
             Self::Model(plan) => plan.write(file),
-            Self::Bytes(bytes) => file.write_all(bytes),
+            Self::Bytes(bytes) => bytes.write(file),
         }
     }
 }
@@ -173,8 +174,8 @@ impl Files {
         &self,
         input: &Input,
         library: &Library,
-        mut convert: impl FnMut(&mut Passage) -> Result<Vec<u8>, Fault>,
-    ) -> Result<Vec<u8>, Failure> {
+        mut convert: impl FnMut(&mut Passage) -> Result<Printed, Fault>,
+    ) -> Result<Printed, Failure> {
         let (mut outputs, mut failures) = (vec![], vec![]);
         for part in if self.split_input_file { input.split() } else { vec![input.whole()] } {
             let mut passage = self.via.passage(&part, library);
@@ -184,7 +185,7 @@ impl Files {
                     failures.push(failure);
                     break;
                 }
-                Err(fault) => (vec![], Some(fault)),
+                Err(fault) => (Printed::default(), Some(fault)),
             };
             outputs.push(output);
             if self.verify_diagnostics {
@@ -193,10 +194,8 @@ impl Files {
                 failures.extend(fault.map(|fault| fault.failure(input)));
             }
         }
-        let joined = outputs.into_iter().reduce(|mut all, next| {
-            all.extend(SPLIT_MARKER.bytes().chain([b'\n']).chain(next));
-            all
-        });
+        let marker = || Printed::from(format!("{SPLIT_MARKER}\n").into_bytes());
+        let joined = outputs.into_iter().reduce(|all, next| all.then(marker()).then(next));
         failures.into_iter().reduce(Failure::and).map_or(Ok(joined.unwrap_or_default()), Err)
     }
 }

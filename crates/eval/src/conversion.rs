@@ -42,7 +42,10 @@ pub(super) fn convert(x: &Tensor, element: Type) -> Option<Tensor> {
 pub(super) fn bitcast(x: &Tensor, element: Type) -> Option<Tensor> {
     (x.ty().element().width()? == element.width()?).then_some(())?;
     let retype = |[x]: [&Tensor; 1]| movement::retype(x, x.ty().with_element(element));
-    on_cores([&x.with_poison(None)?], retype)?.with_poison(x.poison().as_ref())
+    match x.poison() {
+        Some(poison) => on_cores([&x.with_poison(None)?], retype)?.with_poison(Some(&poison)),
+        None => on_cores([x], retype),
+    }
 }
 
 pub(super) fn with_signedness(x: &Tensor, signedness: Signedness) -> Option<Tensor> {

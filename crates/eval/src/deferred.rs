@@ -103,21 +103,14 @@ impl Magnitudes {
     pub fn of(elements: &Elements) -> Option<Self> {
         let format = FloatFormat::of(elements.ty())?;
         let mask = (format.sign() - 1) as u64;
-        // Without their signs, floats are ordered as their bits are, and NaNs come last.
-        let (mut below_least, mut greatest, mut has_zero) = (u64::MAX, 0, false);
-        let mut note = |bits: u64| {
-            below_least = below_least.min((bits & mask).wrapping_sub(1));
-            greatest = greatest.max(bits & mask);
-            has_zero |= bits & mask == 0;
-        };
-        match elements.ty().element().byte_width()? {
-            4 => {
-                let [nonzero, most, least] = bounds_of_words(elements.bytes().as_chunks().0);
-                let found = [nonzero, most, least].into_iter().filter(|&size| size != i32::MAX || most == i32::MAX);
-                found.filter(|_| !elements.bytes().is_empty()).for_each(|size| note(size as u64));
+        let [below_least, greatest, below_greatest] = match elements.ty().element().byte_width()? {
+            4 => bounds_of_words(elements.bytes().as_chunks().0).map(|bound| i64::from(bound.cast_signed()).cast_unsigned()),
+            width => {
+                let sizes = elements.bytes().chunks_exact(width).map(|bytes| read(bytes) as u64 & mask);
+                sizes.fold([u64::MAX, 0, 0], |bounds, size| widened(bounds, size, size.wrapping_sub(1)))
             }
-            width => elements.bytes().chunks_exact(width).for_each(|bytes| note(read(bytes) as u64)),
-        }
+        };
+        let has_zero = below_greatest == u64::MAX;
         let least = below_least.checked_add(1).map_or(f64::INFINITY, |bits| format.decode(bits.into()));
         let greatest = format.decode(greatest.into());
         greatest.is_finite().then_some(Self { least, greatest, has_zero })
@@ -132,13 +125,19 @@ impl Magnitudes {
     }
 }
 
-/// Of the words without their sign bits: the least that is not zero, the greatest and the least.
+/// Without their signs, floats are ordered as their bits are, and NaNs come last. One `below` zero is the greatest of all.
+#[inline]
+fn widened<T: Ord + Copy>([below_least, greatest, below_greatest]: [T; 3], size: T, below: T) -> [T; 3] {
+    [below_least.min(below), greatest.max(size), below_greatest.max(below)]
+}
+
+/// The same for many `f32`s at once, as processors can that compare unsigned words.
 #[multiversion::multiversion(targets("x86_64+avx2"))]
-fn bounds_of_words(words: &[[u8; 4]]) -> [i32; 3] {
-    let (mut nonzero, mut most, mut least) = (i32::MAX, 0, i32::MAX);
+fn bounds_of_words(words: &[[u8; 4]]) -> [u32; 3] {
+    let mut bounds = [u32::MAX, 0, 0];
     for &word in words {
-        let size = i32::from_le_bytes(word) & i32::MAX;
-        (nonzero, most, least) = (nonzero.min(if size == 0 { i32::MAX } else { size }), most.max(size), least.min(size));
+        let size = u32::from_le_bytes(word) & u32::MAX >> 1;
+        bounds = widened(bounds, size, size.wrapping_sub(1));
     }
-    [nonzero, most, least]
+    bounds
 }

@@ -100,6 +100,7 @@ fn map_stored<const N: usize>(
     let data = inputs.each_ref().map(|input| &input.bytes()[..]);
     let mut bytes = Vec::new();
     if inputs.iter().all(Elements::is_splat) {
+        bytes.reserve_exact(width);
         write(&mut bytes, function(data.map(read))?, width);
     } else {
         bytes.reserve_exact(room(ty, &operands)? * width);

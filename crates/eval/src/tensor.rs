@@ -70,8 +70,9 @@ impl Tensor {
     /// A constant from the bits of each element, or of one for a splat.
     pub fn from_bits(ty: Type, bits: impl IntoIterator<Item = u128>) -> Option<Self> {
         let width = ty.element().byte_width().filter(|&width| width <= 16)?;
-        let mut bytes = Vec::new();
-        bits.into_iter().for_each(|bits| write(&mut bytes, bits, width));
+        let bits = bits.into_iter();
+        let mut bytes = Vec::with_capacity(bits.size_hint().0 * width);
+        bits.for_each(|bits| write(&mut bytes, bits, width));
         Elements::new(ty, bytes).map(Self::from)
     }
 

@@ -357,11 +357,11 @@ impl Module {
 
     /// `op` and every op under it, in the order that they are printed.
     pub fn walk(&self, op: OpId) -> impl Iterator<Item = OpId> {
-        let mut pending = vec![op];
+        let (mut first, mut pending) = (Some(op), Vec::new());
         std::iter::from_fn(move || {
-            let op = pending.pop()?;
-            for block in self.blocks_of(op).rev() {
-                pending.extend(self[block].ops.iter().rev());
+            let op = first.take().or_else(|| pending.pop())?;
+            if !self[op].regions().is_empty() {
+                self.blocks_of(op).rev().for_each(|block| pending.extend(self[block].ops.iter().rev()));
             }
             Some(op)
         })

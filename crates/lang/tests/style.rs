@@ -100,7 +100,7 @@ fn the_shipped_rules_compile_to_the_same_program() {
         for rule in &mut program.catalog.rules {
             (rule.line, rule.comment) = (0, rule.comment.replace('\n', " "));
         }
-        for limit in program.catalog.targets.iter_mut().flat_map(|target| &mut target.limits) {
+        for limit in program.catalog.targets.iter_mut().flat_map(|target| &mut *target.limits) {
             (limit.place, limit.text) = Default::default();
         }
         let comments = program.functions.iter_mut().map(|function| &mut function.comment);

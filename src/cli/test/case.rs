@@ -100,7 +100,7 @@ impl CaseFile {
             unchanged(&module)
         } else {
             let after = passage.text(&module, PrintOptions::default())?;
-            without_module(String::from_utf8_lossy(&after).trim_end())
+            without_module(String::from_utf8_lossy(&after.into_bytes()).trim_end())
         };
         Ok(directives.settings.clone() + &result)
     }

@@ -6,12 +6,14 @@ mod tool;
 use std::io::Write;
 use std::path::Path;
 
+use isomer_formats::text::{Printed, printed};
 use isomer_ir::{Error, Location, Module};
 use tool::{BYTECODE, DEBUG_INFO, GENERIC, Subject, Tool};
 
 use super::Failure;
 use super::input::{Input, Part};
 use crate::Library;
+use crate::library::builtin_catalog;
 use crate::text::{self, PrintOptions};
 use crate::tflite;
 
@@ -78,7 +80,7 @@ impl Passage<'_> {
     }
 
     /// `module` as text, with the choices of `style` and the formats of this passage.
-    pub fn text(&mut self, module: &Module, style: PrintOptions) -> Result<Vec<u8>, Fault> {
+    pub fn text(&mut self, module: &Module, style: PrintOptions) -> Result<Printed, Fault> {
         let flags = [style.generic.then_some(GENERIC), style.debug_info.then_some(DEBUG_INFO)];
         let direct = PrintOptions {
             generic: style.generic,
@@ -86,15 +88,15 @@ impl Passage<'_> {
             ..self.library.print_options()
         };
         match self.tool {
-            Some(tool) => self.send(tool, module, &Vec::from_iter(flags.into_iter().flatten())),
-            None => Ok(text::print(module, &direct).into_bytes()),
+            Some(tool) => self.send(tool, module, &Vec::from_iter(flags.into_iter().flatten())).map(Printed::from),
+            None => Ok(printed(module, &direct, builtin_catalog())),
         }
     }
 
-    pub fn bytecode(&mut self, module: &Module) -> Result<Vec<u8>, Fault> {
+    pub fn bytecode(&mut self, module: &Module) -> Result<Printed, Fault> {
         let help = "add `--via mlir-opt`, or name your own tool";
         let lack = || Fault::Unusable(Failure::with_help("isomer does not write MLIR bytecode itself", help));
-        self.send(self.tool.ok_or_else(lack)?, module, &[BYTECODE])
+        self.send(self.tool.ok_or_else(lack)?, module, &[BYTECODE]).map(Printed::from)
     }
 
     /// Has the tool, if any, verify a result that it is not going to write.

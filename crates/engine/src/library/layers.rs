@@ -181,7 +181,7 @@ fn faults(program: &Program, natives: &[Option<Native>]) -> Vec<Diagnostic> {
     });
     let (ops, parametrics) = (&program.catalog.ops, &program.catalog.parametrics);
     let of_ops = ops.iter().rev().map(|op| unreadable(op.format.as_ref()?));
-    let of_parametrics = parametrics.iter().rev().map(|it| unknown_directive(&it.format));
+ let of_parametrics = parametrics.iter().rev().map(|it| unknown_directive(&it.format));
     let formats = (of_ops.zip(program.op_spans.iter().rev()))
         .chain(of_parametrics.zip(program.parametric_spans.iter().rev()));
     let unreadable = formats.filter_map(|(fault, &span)| Some(Diagnostic::error(span, fault?)));

@@ -72,7 +72,7 @@ struct Shared {
 
 struct OpNames {
     op: Name,
-    attributes: Vec<&'static str>,
+    attributes: OnceLock<Vec<&'static str>>,
     dialect: Option<usize>,
 }
 
@@ -85,10 +85,11 @@ pub struct UnknownRule {
 
 impl Library {
     fn new(catalog: Cow<'static, Catalog>, compiled: Compiled, loaded: Option<Source>) -> Self {
+        let dialects: FxHashMap<&str, usize> = catalog.dialects.iter().map(|it| &*it.name).zip(0..).collect();
         let names = |op: &catalog::Op| OpNames {
             op: Name::from(&op.name),
-            attributes: op.attributes.iter().map(|attribute| Name::from(&attribute.name).as_str()).collect(),
-            dialect: catalog.dialects.iter().rposition(|dialect| dialect.name == op.dialect()),
+            attributes: OnceLock::new(),
+            dialect: dialects.get(op.dialect()).copied(),
         };
         let ops: Vec<OpNames> = catalog.ops.iter().map(names).collect();
         let by_name = ops.iter().map(|names| names.op).zip(0..).skip(ARGUMENT as usize + 1).collect();
@@ -175,7 +176,8 @@ impl Library {
 
     /// The names of its attributes, interned.
     pub fn attribute_names(&self, op: OpId) -> &[&'static str] {
-        &self.shared.ops[op as usize].attributes
+        let names = || self.op(op).attributes.iter().map(|attribute| Name::from(&attribute.name).as_str()).collect();
+        self.shared.ops[op as usize].attributes.get_or_init(|| isomer_ir::pool::keep(names))
     }
 
     /// Its dialect, if that is declared.

@@ -223,7 +223,7 @@ impl<'l, 'g> Loader<'l, 'g> {
             && declaration.result_type.is_none()
             && operands.iter().all(has_result_type)
         {
-            Some(written.clone())
+            Some(SmallVec::from_slice(written))
         } else {
             let inferred = graph.library.infer(graph.head(head).0.applied(&graph.values(&operands), written));
             inferred.filter(|inferred| inferred.len() == written.len())

@@ -13,6 +13,7 @@ pub use format::{parameters, unknown_directive, unreadable};
 use isomer_ir::{Attribute, Error, Module, Op, Type};
 use isomer_lang::catalog::Catalog;
 use parse::Parser;
+pub use print::Printed;
 
 /// Runs the clauses that give the result types which a format leaves out. A library of rules does this.
 pub trait Inference: Sync {
@@ -84,5 +85,10 @@ pub fn parse_literal(source: &str, catalog: &Catalog) -> Result<Attribute, Error
 
 /// Writes a module, with the formats of `known` and those in `options`.
 pub fn print(module: &Module, options: &PrintOptions, known: &Catalog) -> String {
+    String::from_utf8(printed(module, options, known).into_bytes()).expect("the printer writes text")
+}
+
+/// The same, without room for the digits of its weights.
+pub fn printed(module: &Module, options: &PrintOptions, known: &Catalog) -> Printed {
     print::Printer::new(module, options, Forms::new([options.catalog, Some(known)], options.inference)).file()
 }

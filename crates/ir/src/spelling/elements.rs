@@ -21,7 +21,11 @@ impl Writer {
         } else if elements.is_splat() {
             self.element(bytes, element)
         } else if is_long || shape.len() > MAX_NESTING / 2 {
-            faster_hex::hex_append_upper(bytes, &mut self.text("\"0x").out);
+            self.text("\"0x");
+            match &mut self.weights {
+                Some(weights) => weights.push((self.out.len(), bytes.clone())),
+                None => _ = faster_hex::hex_append_upper(bytes, &mut self.out),
+            }
             self.text("\"")
         } else {
             self.rows(bytes, shape, element)

@@ -18,8 +18,13 @@ pub struct Writer {
     pub out: String,
     /// The aliases made so far, when a whole file is written.
     pub aliases: Option<Aliases>,
+    /// The weights that are left out, when a whole file is written.
+    pub weights: Option<Weights>,
     spellings: FxHashMap<Type, Box<str>>,
 }
+
+/// Places in a text, each with the bytes whose hex digits belong there.
+pub type Weights = Vec<(usize, bytes::Bytes)>;
 
 impl Writer {
     #[inline]
@@ -55,8 +60,15 @@ impl Writer {
 
     /// What `write` writes, on the side.
     pub fn capture(&mut self, write: impl FnOnce(&mut Self) -> &mut Self) -> String {
-        let start = self.out.len();
-        write(self).out.split_off(start)
+        let (start, weights) = (self.out.len(), self.weights.take());
+        write(self).weights = weights;
+        self.out.split_off(start)
+    }
+
+    /// Takes back all but the first `length` bytes.
+    pub fn rewind(&mut self, length: usize) {
+        self.out.truncate(length);
+        while self.weights.as_mut().and_then(|all| all.pop_if(|(at, _)| *at > length)).is_some() {}
     }
 
     pub fn string(&mut self, bytes: &[u8]) -> &mut Self {
@@ -81,9 +93,9 @@ impl Writer {
             self.out.push_str(spelling);
             return self;
         }
-        let start = self.out.len();
-        self.new_type(ty);
-        self.spellings.insert(ty, self.out[start..].into());
+        let spelling = self.capture(|out| out.new_type(ty));
+        self.out.push_str(&spelling);
+        self.spellings.insert(ty, spelling.into());
         self
     }
 

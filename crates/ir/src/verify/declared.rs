@@ -162,6 +162,7 @@ impl Verifier<'_> {
     }
 }
 
+#[inline]
 fn count(op: &Op, what: &str, count: usize, ports: &[Port]) -> Result<(), Error> {
     ensure(admits(ports, count), op, || {
         format!("is declared with the {what} ({}), but has {count}", names(ports))

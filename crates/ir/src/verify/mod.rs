@@ -17,6 +17,8 @@ pub fn verify_against<'d>(
     let (by_text, by_name, terminators, scopes) = Default::default();
     let definitions = vec![None; module.value_count()];
     let mut verifier = Verifier { module, by_text, by_name, terminators, definitions, scopes };
+    let declarations = declarations.into_iter();
+    verifier.by_text.reserve(declarations.size_hint().0);
     for declared in declarations {
         verifier.by_text.insert(&declared.name, declared);
         if declared.terminator {
@@ -57,8 +59,14 @@ struct Scope<'m> {
     symbols: FxHashMap<&'m [u8], &'m Op>,
 }
 
+#[inline]
 fn ensure(holds: bool, op: &Op, message: impl FnOnce() -> String) -> Result<(), Error> {
-    if holds { Ok(()) } else { Err(Error::new(&op.location, format!("'{}' op {}", op.name, message()))) }
+    #[cold]
+    #[inline(never)]
+    fn fault(op: &Op, message: impl FnOnce() -> String) -> Error {
+        Error::new(&op.location, format!("'{}' op {}", op.name, message()))
+    }
+    if holds { Ok(()) } else { Err(fault(op, message)) }
 }
 
 impl<'m> Verifier<'m> {

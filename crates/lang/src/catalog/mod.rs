@@ -3,6 +3,7 @@
 //! A build stores the catalog beside the generated Rust, so that start-up reads no rule text.
 
 mod attribute;
+mod lazy;
 mod op;
 mod precision;
 mod scalar;
@@ -10,6 +11,7 @@ mod scalar;
 use std::sync::Arc;
 
 pub use attribute::{Attribute, AttributeKind, Literal, Parametric, Role, Spelling};
+pub use lazy::Lazy;
 pub use op::{Access, Count, Effect, Op, Place, Port, Ranges, SEGMENTS, admits, are_ambiguous, share, split};
 pub use precision::Precision;
 pub use scalar::{FloatKind, Scalar, Signedness};
@@ -91,7 +93,7 @@ pub struct Target {
     /// What it states of [`Target::OVERHEADS`].
     pub overheads: [Option<i64>; 3],
     /// What it says about ops.
-    pub limits: Vec<Limit>,
+    pub limits: Lazy<Vec<Limit>>,
     /// The ops and dialects outside which every op is illegal, if it names any.
     pub only: Vec<String>,
     /// The functions from a type to the one that takes its place.

@@ -1,11 +1,12 @@
 //! What a declaration says about an op.
 
+use std::cmp::Ordering;
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use super::{Attribute, FunctionId};
+use super::{Attribute, FunctionId, Lazy};
 use crate::format::Format;
 
 /// The attribute that says how many operands each declared one stands for.
@@ -24,7 +25,7 @@ pub struct Op {
     /// What it reads.
     pub operands: Vec<Port>,
     /// Its inherent attributes, and then one for each declared region.
-    pub attributes: Vec<Attribute>,
+    pub attributes: Lazy<Vec<Attribute>>,
     /// What it defines.
     pub results: Vec<Port>,
     /// Its regions. If none is declared, nothing is known about them.
@@ -110,7 +111,7 @@ pub struct Op {
     /// Numbers between the least and the greatest of which its float result lies.
     pub range: Option<FunctionId>,
     /// Its assembly format.
-    pub format: Option<Format>,
+    pub format: Option<Lazy<Format>>,
 }
 
 /// A named operand or result.
@@ -220,9 +221,13 @@ impl Op {
 }
 
 /// Whether `ports` can stand for `count` values.
+#[inline]
 pub fn admits(ports: &[Port], count: usize) -> bool {
-    count >= ports.iter().filter(|port| port.count == Count::One).count()
-        && (count <= ports.len() || ports.iter().any(|port| port.count == Count::Many))
+    match count.cmp(&ports.len()) {
+        Ordering::Equal => true,
+        Ordering::Less => count >= ports.iter().filter(|port| port.count == Count::One).count(),
+        Ordering::Greater => ports.iter().any(|port| port.count == Count::Many),
+    }
 }
 
 /// Whether the number of values leaves open which belong to each port.

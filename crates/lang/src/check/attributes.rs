@@ -108,7 +108,7 @@ impl<'a> Checker<'a> {
             }
         }
         let (place, format) = (self.program.catalog.parametrics.len(), format.unwrap_or_default());
-        let parameters = holder.attributes;
+        let parameters = std::mem::take(&mut *holder.attributes);
         let declared = Arc::new(Parametric { name: holder.name, place, parameters, format, samples, size });
         self.program.catalog.parametrics.push(declared.clone());
         self.program.parametric_spans.push(name.span);

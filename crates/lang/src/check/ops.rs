@@ -35,7 +35,7 @@ impl<'a> Checker<'a> {
         let clause = |name: &str| clauses.iter().map(|&(_, clause)| clause).find(|it| it.name.text == name);
         let states_types = op.elementwise || clause("type").is_some();
         let compile = |op: &Op, text: &str| Format::compile(op, text, states_types);
-        op.format = clause("format").and_then(|clause| self.format(&op, clause, compile));
+        op.format = clause("format").and_then(|clause| self.format(&op, clause, compile)).map(Into::into);
         let is_false =
             |name| clause(name).and_then(|it| it.value.as_ref()?.as_literal()) == Some(Literal::Bool(false));
         // An op may have a meaning and yet have to stay where it is.

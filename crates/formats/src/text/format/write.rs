@@ -56,7 +56,7 @@ fn write_uniform(out: &mut Printer, op: &Op, declared: &catalog::Op, format: &Fo
             true
         });
     if !is_plain {
-        out.out.truncate(start);
+        out.rewind(start);
     }
     is_plain
 }

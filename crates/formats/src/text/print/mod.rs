@@ -1,6 +1,7 @@
 //! The printer: operations, blocks and regions.
 
 mod names;
+mod printed;
 
 use std::ops::{Deref, DerefMut};
 
@@ -9,11 +10,15 @@ pub use isomer_ir::spelling::{BOOL, Writer};
 use isomer_ir::{Attribute, BlockId, Module, Name, Op, OpId, RegionId, Type, ValueId, ValueOwner};
 use itertools::Itertools;
 use names::Names;
+pub use printed::Printed;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::PrintOptions;
 use super::custom::Forms;
+
+/// Room that spares most texts from being copied as they grow.
+const BYTES_PER_VALUE: usize = 64;
 
 pub struct Printer<'m> {
     pub module: &'m Module,
@@ -71,25 +76,23 @@ impl<'m> Printer<'m> {
         }
     }
 
-    pub fn file(mut self) -> String {
+    pub fn file(mut self) -> Printed {
         let mut own_aliases = Writer::default();
         for (name, value) in &self.module.aliases {
             own_aliases.text(name).text(" = ").attribute(value).text("\n");
         }
-        self.aliases = Some(Aliases::new(self.module));
-        self.writer.out.reserve(estimated_length(self.module));
+        (self.aliases, self.weights) = (Some(Aliases::new(self.module)), Some(Vec::new()));
+        self.writer.out.reserve(self.module.value_count() * BYTES_PER_VALUE);
         self.op(self.module.root());
-        let Writer { mut out, aliases, .. } = self.writer;
+        let Writer { mut out, aliases, weights, .. } = self.writer;
         out.push('\n');
         if let Some(aliases) = aliases {
             own_aliases.out.extend(aliases.header());
             out.extend(aliases.footer());
         }
         out.extend(self.module.resources.iter().flat_map(|section| ["\n", section, "\n"]));
-        if !own_aliases.out.is_empty() {
-            out.insert_str(0, &own_aliases.out);
-        }
-        out
+        let body = Printed { text: out.into_bytes(), weights: weights.unwrap_or_default() };
+        Printed::from(own_aliases.out.into_bytes()).then(body)
     }
 
     /// Starts a line, `extra` spaces further in than the current op.
@@ -183,7 +186,7 @@ impl<'m> Printer<'m> {
         self.results(op);
         let start = self.out.len();
         if self.options.generic || self.custom_form(op).is_none() {
-            self.out.truncate(start);
+            self.rewind(start);
             self.string(op.name.as_bytes());
             self.generic_form(op);
         }
@@ -200,7 +203,7 @@ impl<'m> Printer<'m> {
             self.is_trial = true;
             let outcome = form.write(self, op);
             self.is_trial = false;
-            self.out.truncate(start);
+            self.rewind(start);
             outcome?;
         }
         form.write(self.op_name(op.name), op)
@@ -300,12 +303,4 @@ impl<'m> Printer<'m> {
     }
 }
 
-/// Growing the text would copy its weights several times.
-fn estimated_length(module: &Module) -> usize {
-    const BYTES_PER_OP: usize = 256;
-    let hex = |(_, value): &(Name, Attribute)| {
-        if let Attribute::Dense(it) = value { 2 * it.packed().len() } else { 0 }
-    };
-    let length = |op: OpId| BYTES_PER_OP + module[op].properties.entries().iter().map(hex).sum::<usize>();
-    module.walk(module.root()).map(length).sum()
-}
+
