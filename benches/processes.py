@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import statistics
 import subprocess
 import tempfile
@@ -51,6 +52,12 @@ def write(name: str, text: str) -> str:
     return name
 
 
+def edited_copy(file: str, addition: str) -> Command:
+    copy = Path(shutil.copytree(ROOT / "rules", tempfile.mkdtemp(dir="."), dirs_exist_ok=True))
+    (copy / file).write_text((copy / file).read_text() + addition)
+    return [copy, "--no-builtin-rules"]
+
+
 def against_pdll() -> None:
     """From an edited rule to its result, beside one PDLL pattern."""
     source = write(
@@ -58,7 +65,12 @@ def against_pdll() -> None:
     )
     pattern = write("edit.pdll", "Pattern => replace op<arith.andi>(x: Value, x) with x;")
     own = write("edit.rules", "import arith;\nrule repeated: arith.andi(x, x) ==> x;")
-    loaded: dict[str, Command] = {"one rule": [own], "all rules": [ROOT / "rules", "--no-builtin-rules"]}
+    loaded: dict[str, Command] = {
+        "one rule": [own],
+        "all rules, with a new arith rule": edited_copy("arith/bits.rules", "rule r: arith.ori(x, x) => x;"),
+        "all rules, with a new tfl rule": edited_copy("tfl/layout.rules", "rule r: tfl.floor(x) => x;"),
+        "all rules, with a new function": edited_copy("tfl/layout.rules", "fn f() -> int => 1;"),
+    }
     theirs = ["sh", "-c", f"mlir-pdll -x mlir {pattern} | mlir-opt --convert-pdl-to-pdl-interp -o /dev/null"]
     print("\n| Beside PDLL, isomer loads | Time | Memory |\n|---|---:|---:|")
     for name, rules in loaded.items():

@@ -69,9 +69,10 @@ def time_pass(file: Path, generic: Path, runs: int) -> tuple[Timer, Timer]:
     # MLIR's timers count in steps of 0.1 ms, so it works on many copies of a small module.
     # A large one stays as the pass exchanges it, with aliases for its locations.
     copies = generic.with_suffix(".copies") if runs > 1 else generic
-    for path, source in [(copies, file), (result, result)] if runs > 1 else []:
-        module = run("mlir-opt", source, "--allow-unregistered-dialect", "--mlir-print-local-scope", *flags)
-        path.write_text(f"module {{ {module * runs} }}")
+    if runs > 1:
+        local = [*flags, "--allow-unregistered-dialect", "--mlir-print-local-scope"]
+        for path, source in [(copies, file), (result, result)]:
+            path.write_text(f"module {{ {run('mlir-opt', source, *local) * runs} }}")
     pipeline = "builtin.module(builtin.module(isomer))" if runs > 1 else "builtin.module(isomer)"
     plugin = [f"--load-pass-plugin={PLUGIN}", f"--pass-pipeline={pipeline}", "--mlir-disable-threading"]
     # MLIR verifies the module after any pass, and counts that as the pass's time.

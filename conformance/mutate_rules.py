@@ -4,7 +4,8 @@ Usage: mutate_rules.py [COUNT [SEED]]. It wants a release build in $ISOMER.
 
 A mutant may well be true, as when a guard only keeps the e-graph small. So each survivor is verified again,
 with another seed and five times the instances, for up to a minute. Then it is refuted ("missed"),
-proved ("true") or "open".
+proved ("true") or "open". Where a dropped guard leaves that open, the rule is verified with the guard negated,
+which is all that the mutant adds. If that cannot be exercised, the mutant is the "same" as the rule.
 """
 
 import random
@@ -89,20 +90,29 @@ def is_proved(report: str) -> bool:
     )
 
 
-def outcome(mutant: Mutant, folder: Path) -> str:
-    source, only = (ROOT / mutant.file).read_text(), ["--only", mutant.rule]
-    (folder / mutant.file).write_text(source[: mutant.start] + mutant.instead + source[mutant.end :])
-    first = verify(folder, *only)
-    closer = [*only, "--seed", "1", "--instances", "1000"]
-    second = verify(folder, *closer) if first and not is_caught(first) else ""
+def verify_changed(mutant: Mutant, instead: str, folder: Path, *flags: str) -> str:
+    source = (ROOT / mutant.file).read_text()
+    (folder / mutant.file).write_text(source[: mutant.start] + instead + source[mutant.end :])
+    report = verify(folder, "--only", mutant.rule, *flags)
     (folder / mutant.file).write_text(source)
-    if not first:
+    return report
+
+
+def outcome(mutant: Mutant, folder: Path) -> str:
+    if not (first := verify_changed(mutant, mutant.instead, folder)):
         return "invalid"
     if is_caught(first):
         return "refuted" if re.search(": FALSE|ILL-FORMED", first) else "not exercised"
-    if ": FALSE" in second:
-        return "fails anyway" if is_caught(verify(folder, *closer)) else "missed"
-    return "true" if is_proved(first) or is_proved(second) else "open"
+    closer = ["--seed", "1", "--instances", "1000"]
+    reports = [first, verify_changed(mutant, mutant.instead, folder, *closer)]
+    if mutant.kind == "guard" and not any(map(is_proved, reports)):
+        guard = (ROOT / mutant.file).read_text()[mutant.start : mutant.end]
+        reports.append(verify_changed(mutant, f" !({guard}) ", folder, *closer))
+    if any(": FALSE" in report for report in reports):
+        return "fails anyway" if is_caught(verify(folder, "--only", mutant.rule, *closer)) else "missed"
+    if any(map(is_proved, reports)):
+        return "true"
+    return "same" if any("NOT EXERCISED" in report for report in reports[2:]) else "open"
 
 
 def main() -> None:

@@ -57,7 +57,7 @@ impl Library {
     }
 
     /// The rules in `files` alone, if those are the built-in files with only rules changed. That is quicker to load.
-    pub(crate) fn with_revision(&self, files: &[SourceFile]) -> Option<Self> {
+    pub fn with_revision(&self, files: &[SourceFile]) -> Option<Self> {
         keep(|| self.0.with_revision(files)).map(Self)
     }
 

@@ -135,8 +135,8 @@ impl Part {
                 |error: Error| Error { message: format!("{}: {}", self.file, error.message), ..error };
             return tflite::read(self.bytes.clone()).map_err(in_file);
         }
-        let source =
-            simdutf8::compat::from_utf8(&self.bytes).map_err(|error| self.encoding_error(error.valid_up_to()))?;
+        let source = simdutf8::compat::from_utf8(&self.bytes)
+            .map_err(|error| self.encoding_error(error.valid_up_to()))?;
         let options = ParseOptions { line_offset: self.line_offset, ..library.parse_options() };
         text::parse_with(source, &self.file, &options)
     }

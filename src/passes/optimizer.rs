@@ -73,6 +73,8 @@ pub struct Report {
     pub refusals: Vec<Refusal>,
     /// For a `.tflite` result, the first release of the runtime that runs it.
     pub runtime: Option<String>,
+    /// The tally has the cost of the whole module.
+    is_costed: bool,
 }
 
 /// How many ops of each kind do work at run time. Constants, functions and terminators do not count.
@@ -191,6 +193,15 @@ impl Optimizer {
 }
 
 impl Report {
+    /// Notes what some scopes, or the whole module, cost as a rewrite starts. No op counts again after that of the whole.
+    pub(super) fn note_cost(&mut self, cost: u64, is_whole: bool) {
+        if !self.is_costed {
+            let Tally { cost: earlier, saving, .. } = self.tally;
+            self.tally.cost = if is_whole { cost.saturating_add_signed(saving) } else { earlier + cost };
+            self.is_costed = is_whole;
+        }
+    }
+
     /// The kinds of op that the result has and the input lacks.
     pub fn new_kinds(&self) -> impl Iterator<Item = &'static str> {
         self.ops_after.0.keys().copied().filter(|kind| !self.ops_before.0.contains_key(kind))

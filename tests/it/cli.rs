@@ -295,3 +295,48 @@ fn a_budget_note_blames_no_rule_where_many_share_the_work() {
     let note = String::from_utf8(output.stderr).unwrap();
     assert!(note.contains("rules shared the steps"), "{note}");
 }
+
+#[test]
+fn weights_are_written_in_their_places() {
+    let weights = |seed: usize, count: usize| {
+        let digits = String::from_iter((0..count).map(|place| format!("{:02X}", place * seed % 251)));
+        (format!("dense<\"0x{digits}\">"), format!("tensor<{count}xi8>"))
+    };
+    let [(large, large_type), (small, small_type)] = [weights(3, 300_000), weights(5, 101)];
+    let part = format!(
+        "%0 = arith.constant {large} : {large_type}
+         %1 = \"t.op\"() {{map = affine_map<(d0) -> (d0)>, a = {small} : {small_type}}}
+           : () -> tensor<1xf32, {small} : {small_type}> loc(fused<{small} : {small_type}>[\"a\"])
+         func.func @f() attributes {{a = {small} : {small_type}}} {{ return }}\n"
+    );
+    let result =
+        succeeds(&["print", "--split-input-file", "--mlir-print-debuginfo"], [&*part; 2].join("// -----\n"));
+    for printed in result.split("// -----\n") {
+        assert_eq!([&large, &small].map(|it| printed.matches(it).count()), [1, 4]);
+        assert_eq!(printed.matches("0x").count(), 5 + printed.matches(&large_type).count());
+        assert_eq!(succeeds(&["print"], printed), succeeds(&["print"], &part));
+    }
+}
+
+#[test]
+fn a_second_rewrite_does_not_count_the_input_again() {
+    let source = "func.func @f(%x: i32) -> i32 {
+        %0 = arith.andi %x, %x : i32  %1 = arith.muli %0, %x : i32  return %1 : i32 }";
+    let costs = |passes: &[isomer::Pass]| {
+        let module = &mut isomer::text::parse(source, "in.mlir").unwrap();
+        let report = isomer::Optimizer::default().run(module, passes).unwrap();
+        (report.cost_before(), report.cost_after())
+    };
+    let once = costs(&[isomer::Pass::Rewrite]);
+    assert!(0 < once.1 && once.1 < once.0);
+    assert_eq!(costs(&[isomer::Pass::Rewrite, isomer::Pass::Rewrite]), once);
+}
+
+#[test]
+fn a_file_selects_the_rules_of_the_templates_that_it_uses() {
+    let library = isomer::Library::builtin();
+    let rule = library.select("tfl.lift_scale").unwrap()[0];
+    for file in ["common/algebra.rules", "tfl/arithmetic.rules"] {
+        assert!(library.select(file).unwrap().contains(&rule), "{file}");
+    }
+}

@@ -1,9 +1,9 @@
 //! `--lower-to` with rules that users write: the cases in `tests/lowering` and in the examples, and its errors.
 
-use isomer::engine::Stop;
 use std::fmt::Write;
 use std::fs;
 
+use isomer::engine::Stop;
 use isomer::passes::Pass;
 use isomer::text::{PrintOptions, parse, print};
 use isomer::{Library, Optimizer};

@@ -4,13 +4,13 @@ use std::collections::HashMap;
 use std::fs;
 use std::io::BufReader;
 use std::path::{Path, PathBuf};
-use std::process::{Child, ChildStdout};
+use std::process::{Child, ChildStdout, Command};
 
 use lsp_server::{Message, Notification, Request};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use crate::command::{command, write_file};
+use crate::command::{command, folder, write_file};
 
 const OPS: &str = "\
 /// Flips the sign.
@@ -46,11 +46,15 @@ struct Editor {
 
 impl Editor {
     fn start() -> Self {
+        Self::start_with(&mut command(&["lsp"]))
+    }
+
+    fn start_with(server: &mut Command) -> Self {
         let folder = TempDir::with_prefix("my é ").unwrap();
         for (name, text) in [("toy/ops.rules", OPS), ("user/user.rules", USER)] {
             write_file(&folder.path().join(name), text);
         }
-        let mut server = command(&["lsp"]).spawn().unwrap();
+        let mut server = server.spawn().unwrap();
         let output = BufReader::new(server.stdout.take().unwrap());
         let (texts, diagnostics) = Default::default();
         let mut editor = Self { server, output, folder, texts, diagnostics, version: 0 };
@@ -326,13 +330,29 @@ fn a_lens_verifies_the_unsaved_rule_and_shows_the_counterexample() {
     assert_eq!(editor.write(file, &format!("\n{wrong}")).len(), 1);
     assert_eq!(editor.write(file, &wrong.replace("=> toy.neg(x)", "if is_float(x) => x")), [""; 0]);
 
+    assert!(editor.ask("workspace/executeCommand", lens).unwrap().as_str().unwrap().contains("tested on"));
+}
+
+#[test]
+#[cfg(unix)]
+fn requests_are_answered_while_a_rule_is_verified() {
+    use std::os::unix::fs::PermissionsExt;
+    // This solver waits until it is deleted, or gives up after a minute.
+    let waiting = "#!/bin/sh\nn=0; while [ -e \"$0\" ] && [ $((n += 1)) -lt 600 ]; do sleep 0.1; done";
+    let tools = folder(&[("z3", waiting)]);
+    fs::set_permissions(tools.path().join("z3"), fs::Permissions::from_mode(0o755)).unwrap();
+    let path = format!("{}:{}", tools.path().display(), std::env::var("PATH").unwrap());
+    let (mut editor, file) = (Editor::start_with(command(&["lsp"]).env("PATH", path)), "a/a.rules");
+    editor.write(file, "import \"../toy\";\nrule cancel: toy.neg(toy.neg(x)) => x;\n");
+    let lens = editor.at("codeLens", file, "|rule", json!({})).unwrap()[0]["command"].clone();
     editor.send(Request::new(2.into(), "workspace/executeCommand".into(), lens));
     editor.send(Request::new(3.into(), "isomer/unknown".into(), json!({})));
     let answers = std::iter::repeat_with(|| editor.receive());
-    let answers = answers.filter_map(|it| if let Message::Response(it) = it { Some(it) } else { None });
-    let answers = Vec::from_iter(answers.take(2));
-    let answer = |id: i32| &answers.iter().find(|it| it.id == id.into()).unwrap().response_result;
-    assert!(answer(2).as_ref().unwrap().as_str().unwrap().contains("tested on") && answer(3).is_err());
+    let mut answers =
+        answers.filter_map(|it| if let Message::Response(it) = it { Some(it.id) } else { None });
+    assert_eq!(answers.next(), Some(3.into()));
+    drop(tools);
+    assert_eq!(answers.next(), Some(2.into()));
 }
 
 #[test]

@@ -15,6 +15,7 @@ mod lsp;
 mod natives;
 mod passes;
 mod properties;
+mod revision;
 mod rules;
 mod targets;
 mod text;

@@ -39,10 +39,6 @@ pub fn list<const N: usize>(items: [Value; N]) -> Value {
     Value::List(items.into())
 }
 
-
-
-
-
 /// `any` of a comprehension, or with `wanted` false the opposite of `all`, without the list.
 pub fn has_truth(
     list: &Value,

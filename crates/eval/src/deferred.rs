@@ -104,7 +104,8 @@ impl Magnitudes {
         let format = FloatFormat::of(elements.ty())?;
         let mask = (format.sign() - 1) as u64;
         let [below_least, greatest, below_greatest] = match elements.ty().element().byte_width()? {
-            4 => bounds_of_words(elements.bytes().as_chunks().0).map(|bound| i64::from(bound.cast_signed()).cast_unsigned()),
+            4 => bounds_of_words(elements.bytes().as_chunks().0)
+                .map(|bound| i64::from(bound.cast_signed()).cast_unsigned()),
             width => {
                 let sizes = elements.bytes().chunks_exact(width).map(|bytes| read(bytes) as u64 & mask);
                 sizes.fold([u64::MAX, 0, 0], |bounds, size| widened(bounds, size, size.wrapping_sub(1)))

@@ -6,7 +6,6 @@ use std::rc::Rc;
 use isomer_ir::Type;
 use isomer_lang::program::MAX_ITEMS;
 
-
 use super::allowance::{limited, spend, visit};
 use super::layout::Axes;
 use super::{Format, IntFormat, Tensor, Value, operators};
@@ -63,7 +62,9 @@ pub(super) fn ints(x: &Tensor) -> Option<Value> {
     if Format::of(x.ty()) == Some(Format::Int(IntFormat::I32)) && !x.is_poison() {
         let elements = x.elements();
         let (words, step) = (elements.bytes().as_chunks().0, usize::from(!elements.is_splat()));
-        return Some((0..x.count()).map(|at| Value::Int(i32::from_le_bytes(words[at * step]).into())).collect());
+        return Some(
+            (0..x.count()).map(|at| Value::Int(i32::from_le_bytes(words[at * step]).into())).collect(),
+        );
     }
     Some(integers(x)?.into_iter().map(Value::Int).collect())
 }

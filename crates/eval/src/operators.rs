@@ -120,7 +120,6 @@ fn equality(a: &Value, b: &Value, wanted: bool) -> Option<Value> {
 }
 
 fn equality_of_any(a: &Value, b: &Value, wanted: bool) -> Option<Value> {
-
     let is_number =
         |x: &Value| matches!(x, Value::Int(_) | Value::Float(_) | Value::Bool(_)) || x.tensor().is_some();
     if a.tensor().or(b.tensor()).is_some() && is_number(a) && is_number(b) {

@@ -103,7 +103,9 @@ impl Type {
     pub fn tensor(shape: &[i64], element: Type) -> Self {
         // Most of them exist, so the shape is copied only if need be.
         let is_same = |kind: &TypeKind, _: &()| match kind {
-            TypeKind::Tensor { shape: Some(own), element: its, encoding: None } => *its == element && **own == *shape,
+            TypeKind::Tensor { shape: Some(own), element: its, encoding: None } => {
+                *its == element && **own == *shape
+            }
             _ => false,
         };
         let make = |()| TypeKind::Tensor { shape: Some(shape.into()), element, encoding: None };

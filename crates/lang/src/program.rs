@@ -40,6 +40,8 @@ pub struct Program {
     pub parametric_spans: Vec<Span>,
     /// The same for [`Catalog::literals`].
     pub literal_spans: Vec<Span>,
+    /// What checking has left out of the last layer, as warnings.
+    pub ignored: Vec<crate::Diagnostic>,
 }
 
 /// A function.

@@ -19,7 +19,11 @@ pub fn revised_rules(compiled: &[(&str, &str)], files: &[SourceFile]) -> Option<
     };
     (compiled.len() == files.len() && pairs().all(is_copy)).then_some(())?;
     let revise = |(&(_, old), file): (&(&str, &str), &SourceFile)| {
-        let text = if old == file.text { String::new() } else { imports(file, files)? + &rules_alone(old, &file.text)? };
+        let text = if old == file.text {
+            String::new()
+        } else {
+            imports(file, files)? + &rules_alone(old, &file.text)?
+        };
         Some(file.with_text(&text))
     };
     pairs().map(revise).collect()

@@ -112,7 +112,10 @@ pub fn read_imports(
         let mut imported = Vec::new();
         for import in crate::syntax::imported_paths(&file.text) {
             let target = file.path.with_file_name(&import).clean();
-            if !file.absolute.starts_with(file.resolve(&import)) && met.insert(target.clone()) && target.exists() {
+            if !file.absolute.starts_with(file.resolve(&import))
+                && met.insert(target.clone())
+                && target.exists()
+            {
                 let is_new = |path: &PathBuf| *path == target || met.insert(path.clone());
                 imported.extend(rule_files(&target)?.into_iter().filter(is_new));
             }

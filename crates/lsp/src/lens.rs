@@ -72,8 +72,7 @@ impl Server<'_> {
             return Err(format!("`{name}` is in a template that nothing uses"));
         }
 
-        let (files, rule) =
-            (program.new_files().to_vec(), wording(&snapshot, whole).to_owned());
+        let (files, rule) = (program.new_files().to_vec(), wording(&snapshot, whole).to_owned());
         let (host, done, id) = (self.host.clone(), self.finished.clone(), request.id.clone());
         let work = move || drop(done.send(Outcome { report: host.verify(files, &rules), id, path, rule }));
         thread::Builder::new()

@@ -24,6 +24,8 @@ enum Plan {
     Scaled,
     /// All are near one large number.
     Offset,
+    /// The elements of each are neighbours among the floats, so that rounding may make them equal.
+    Crowded,
     /// Ordinary numbers with one or two of these among them, since many would make every sum NaN.
     Sprinkled(&'static [f64]),
     /// Each repeats or negates the elements of another leaf.
@@ -59,7 +61,7 @@ pub fn draw(subject: &Subject, instance: &Instance, rng: &mut Rng) -> Vec<Vec<Va
 
 fn plans(class: Precision, rng: &mut Rng) -> Vec<Plan> {
     use Flavor::{Extreme, Mixed, Ordinary, Positive, Special, Ties, Tiny};
-    use Plan::{Cancelling, Drawn, Echoed, Offset, Scaled, Sprinkled};
+    use Plan::{Cancelling, Crowded, Drawn, Echoed, Offset, Scaled, Sprinkled};
     const INFINITIES: Plan = Sprinkled(&[f64::INFINITY, f64::NEG_INFINITY, 0.0]);
     const NANS: Plan = Sprinkled(&[f64::NAN, f64::NAN, f64::INFINITY, -0.0]);
     match class {
@@ -71,7 +73,7 @@ fn plans(class: Precision, rng: &mut Rng) -> Vec<Plan> {
             vec![Drawn(Ordinary), Drawn(Extreme), Drawn(Special), Drawn(Ties), INFINITIES, NANS, Echoed]
         }
         Precision::Stable => {
-            let rarer = *pick(rng, &[Drawn(Positive), Drawn(Ties), Drawn(Mixed)]);
+            let rarer = *pick(rng, &[Drawn(Positive), Drawn(Ties), Drawn(Mixed), Crowded]);
             let special = [Drawn(Special), INFINITIES, NANS];
             [&[rarer, Scaled, Scaled, Offset], &special[..], &[Echoed, Cancelling, Cancelling]].concat()
         }
@@ -95,6 +97,7 @@ impl Inputs<'_> {
             let drawn = self.tensor(ty, flavor)?;
             let changed = match plan {
                 Plan::Offset => floats::map(drawn, |_, _, number| offset + number),
+                Plan::Crowded => self.crowded(drawn),
                 Plan::Sprinkled(specials) => self.sprinkled(drawn, specials),
                 Plan::Echoed => self.echo(&leaves, place).unwrap_or(drawn),
                 Plan::Poisoned => {
@@ -119,6 +122,11 @@ impl Inputs<'_> {
         let range =
             if let Value::Operand(it) = &self.instance.leaves[leaf].operand { it.range } else { Range::ANY };
         bounds::confine(tensor, range).into()
+    }
+
+    fn crowded(&mut self, tensor: Tensor) -> Tensor {
+        let middle = self.rng.f64() * 8.0 - 4.0;
+        floats::map(tensor, |format, _, _| middle + unit(format, middle) * f64::from(self.rng.i8(-1..=1)))
     }
 
     fn sprinkled(&mut self, tensor: Tensor, specials: &[f64]) -> Tensor {

@@ -88,7 +88,9 @@ impl Passage<'_> {
             ..self.library.print_options()
         };
         match self.tool {
-            Some(tool) => self.send(tool, module, &Vec::from_iter(flags.into_iter().flatten())).map(Printed::from),
+            Some(tool) => {
+                self.send(tool, module, &Vec::from_iter(flags.into_iter().flatten())).map(Printed::from)
+            }
             None => Ok(printed(module, &direct, builtin_catalog())),
         }
     }

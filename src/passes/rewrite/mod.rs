@@ -52,8 +52,10 @@ pub fn rewrite(module: &mut Module, scopes: &[OpId], rules: &RuleIndex, kept: &K
             pass.uses.batch = Batch::find(pass.module, library);
         }
         let mut tally = pass.run(&mut jobs);
-        // The cost of the input is that of the first round.
-        tally.cost *= u64::from(round == 1);
+        let cost = std::mem::take(&mut tally.cost);
+        if round == 1 {
+            report.note_cost(cost, scopes == [pass.module.root()]);
+        }
         report.tally += tally;
         units = jobs.into_iter().filter_map(|job| pass.finish(job)).collect();
         if units.is_empty() {

@@ -1,10 +1,10 @@
 //! What a node computes with, which decides the classes of rule that may rewrite it.
 
-use crate::Library;
 use isomer_eval::FloatFormat;
 use isomer_ir::{Type, TypeKind};
 use isomer_lang::catalog::{Op, Precision, Rule};
 
+use crate::Library;
 use crate::shape;
 use crate::survey::Watch;
 

@@ -2,7 +2,6 @@
 //!
 //! The interpreter walks the rule's plan as it would to apply it. The last step that it enters is the one that fails.
 
-use crate::saturate::demand;
 use std::cell::RefCell;
 
 use egg::Id;
@@ -20,8 +19,8 @@ use crate::answers::{Miss, Progress};
 use crate::elaborate::location;
 use crate::extract::cost::Costs;
 use crate::graph::{Graph, Label, Loaded, Numbers, State};
-
 use crate::report::Stop;
+use crate::saturate::demand;
 use crate::saturate::legality;
 use crate::saturate::matcher::{Matcher, Node};
 use crate::saturate::vet::{Proposal, Refusal};

@@ -214,11 +214,18 @@ impl Library {
         self.with_arguments(application, |arguments| Some(arguments.iter().copied().cloned().collect()))
     }
 
-    fn with_arguments<T>(&self, application: Application, take: impl FnOnce(&[&Value]) -> Option<T>) -> Option<T> {
-        let (declaration, Application { op, operands, attributes, results }) = (self.op(application.op), application);
+    fn with_arguments<T>(
+        &self,
+        application: Application,
+        take: impl FnOnce(&[&Value]) -> Option<T>,
+    ) -> Option<T> {
+        let (declaration, Application { op, operands, attributes, results }) =
+            (self.op(application.op), application);
         let mut grouped = Vec::new();
         if declaration.operands.len() != operands.len() || declaration.fixed_operands() != operands.len() {
-            for (port, group) in declaration.operands.iter().zip(self.groups(op, attributes, operands.len())?) {
+            for (port, group) in
+                declaration.operands.iter().zip(self.groups(op, attributes, operands.len())?)
+            {
                 grouped.push(match port.count {
                     Count::Many => Value::List(operands[group].into()),
                     _ => operands[group].first().cloned().unwrap_or_default(),
@@ -231,7 +238,9 @@ impl Library {
             Some(types) => types.iter().copied().map(Value::Type).collect(),
         };
         let mut arguments = SmallVec::<[&Value; 12]>::new();
-        for part in [if grouped.is_empty() { operands } else { &grouped }, attributes, slice::from_ref(&result)] {
+        for part in
+            [if grouped.is_empty() { operands } else { &grouped }, attributes, slice::from_ref(&result)]
+        {
             part.iter().for_each(|argument| arguments.push(argument));
         }
         take(&arguments)

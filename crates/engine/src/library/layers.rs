@@ -78,7 +78,8 @@ impl Library {
         let [compiled] = self.shared.compiled.layers[..] else { return None };
         let revised = isomer_lang::revised_rules(compiled, files)?;
         let paths = compiled.iter().map(|(path, _)| path.replace('\\', "/")).zip(0..);
-        let places: FxHashMap<_, _> = paths.chain(files.iter().map(SourceFile::portable_path).zip(0..)).collect();
+        let places: FxHashMap<_, _> =
+            paths.chain(files.iter().map(SourceFile::portable_path).zip(0..)).collect();
         let mut library = self.with_natives(revised, &[]).ok()?;
         let (shared, loaded) = (library.shared.clone(), library.loaded_rules());
         let mut names = FxHashSet::default();
@@ -110,10 +111,7 @@ impl Library {
 
     /// The files that were loaded.
     pub fn loaded_files(&self) -> &[SourceFile] {
-        self.shared
-            .loaded
-            .as_ref()
-            .map_or(&[], |loaded| loaded.program.new_files())
+        self.shared.loaded.as_ref().map_or(&[], |loaded| loaded.program.new_files())
     }
 
     /// The checked source of every rule, if some were loaded.
@@ -181,7 +179,7 @@ fn faults(program: &Program, natives: &[Option<Native>]) -> Vec<Diagnostic> {
     });
     let (ops, parametrics) = (&program.catalog.ops, &program.catalog.parametrics);
     let of_ops = ops.iter().rev().map(|op| unreadable(op.format.as_ref()?));
- let of_parametrics = parametrics.iter().rev().map(|it| unknown_directive(&it.format));
+    let of_parametrics = parametrics.iter().rev().map(|it| unknown_directive(&it.format));
     let formats = (of_ops.zip(program.op_spans.iter().rev()))
         .chain(of_parametrics.zip(program.parametric_spans.iter().rev()));
     let unreadable = formats.filter_map(|(fault, &span)| Some(Diagnostic::error(span, fault?)));

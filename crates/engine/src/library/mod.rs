@@ -16,7 +16,6 @@ mod terms;
 mod trace;
 mod written;
 
-
 use std::borrow::Cow;
 use std::fmt;
 use std::path::Path;
@@ -119,7 +118,8 @@ impl Library {
     pub fn select(&self, name: &str) -> Result<Vec<usize>, UnknownRule> {
         let rules = &self.catalog().rules;
         let selects = |rule: &catalog::Rule| {
-            let mut places = [&rule.file, rule.origin()].into_iter().flat_map(|file| Path::new(file).ancestors());
+            let mut places =
+                [&rule.file, rule.origin()].into_iter().flat_map(|file| Path::new(file).ancestors());
             let is_in = !name.is_empty() && places.any(|place| place.ends_with(name));
             let folder = rule.name.rsplit_once('.').map(|(folder, _)| folder);
             rule.name == name || short_name(rule) == name || folder == Some(name) || is_in
@@ -176,7 +176,8 @@ impl Library {
 
     /// The names of its attributes, interned.
     pub fn attribute_names(&self, op: OpId) -> &[&'static str] {
-        let names = || self.op(op).attributes.iter().map(|attribute| Name::from(&attribute.name).as_str()).collect();
+        let names =
+            || self.op(op).attributes.iter().map(|attribute| Name::from(&attribute.name).as_str()).collect();
         self.shared.ops[op as usize].attributes.get_or_init(|| isomer_ir::pool::keep(names))
     }
 

@@ -1,7 +1,6 @@
 //! A window's ops into the e-graph.
 
 use egg::Id;
-
 use isomer_ir::{self as ir, Dictionary, Module, Name, Type, TypeKind, ValueId, ValueOwner};
 use isomer_lang::catalog::{self, Access};
 use rustc_hash::FxHashMap;
@@ -10,7 +9,6 @@ use smallvec::SmallVec;
 use super::describe::{Described, Obstacle};
 use super::{Saturator, legality};
 use crate::graph::{Cause, Event, Graph, Head, Label, Loaded, Matched, Operands, Original, Site};
-
 use crate::shape;
 use crate::survey::{Uses, Watch, Window};
 
@@ -56,6 +54,7 @@ impl<'l, 'g> Loader<'l, 'g> {
     ) -> Self {
         let count = window.ops.len();
         saturator.graph.nodes.reserve(2 * count);
+        saturator.graph.egraph.analysis.facts.reserve(2 * count);
         saturator.graph.has_open_batch = uses.batch.is_open();
         let values = FxHashMap::with_capacity_and_hasher(count, Default::default());
         let loaded = Loaded { ops: Vec::with_capacity(count), values, ..Loaded::default() };

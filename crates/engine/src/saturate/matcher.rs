@@ -6,7 +6,6 @@ use std::cell::{Cell, RefCell};
 use egg::Id;
 use isomer_eval::{Value, allowance};
 use isomer_lang::catalog::{self, OpId, RESULT};
-
 use smallvec::SmallVec;
 
 use super::chain::Chains;

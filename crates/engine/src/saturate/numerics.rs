@@ -1,13 +1,12 @@
 //! Which classes of rule may rewrite a node. `docs/numerics.md` has the contract that this keeps.
 
-use crate::shape;
 use egg::Id;
 use isomer_eval::{FloatFormat, PROMISED_SIZES, Tensor, Term, Value};
-
 use isomer_lang::catalog::{Precision, Rule};
 
 use super::vet::Refusal;
 use crate::graph::{Floats, Graph, Matched};
+use crate::shape;
 use crate::survey::{Watch, holds_floats};
 
 /// Whether the node's op allows the rule's class. Where all is known to be finite, a `finite` rule is an `equal` one.

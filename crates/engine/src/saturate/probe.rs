@@ -1,10 +1,10 @@
 //! One rule at one place, with nothing applied: what verification holds to account.
 
-use isomer_lang::catalog::RESULT;
 use std::rc::Rc;
 
 use isomer_eval::{Operand, Region, Term, Value};
 use isomer_ir::{BlockId, Module, ValueId};
+use isomer_lang::catalog::RESULT;
 
 use super::Saturator;
 use super::matcher::{Matcher, Node};

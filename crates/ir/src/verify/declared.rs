@@ -1,10 +1,10 @@
 //! What a declaration asks of one op.
 
-use crate::function::signature;
 use isomer_lang::catalog::{self, Count, Port, Ranges, SEGMENTS, admits, share, split};
 use itertools::Itertools;
 
 use super::{Verifier, ensure};
+use crate::function::signature;
 use crate::{Attribute, BlockId, Error, Op, OpId, Type, ValueId};
 
 /// Marks a module as a part of a larger one, whose other functions it may call.

@@ -223,6 +223,9 @@ impl Scope<'_, '_> {
         };
         let value = self.expr(value);
         if case.as_name().is_some_and(|name| name.text == "_") {
+            if let Some((unreachable, _)) = later.first() {
+                self.ignore(unreachable.span, "this arm comes after `_`, so it is never taken");
+            }
             return Some(value);
         }
         let case = self.expr(case);

@@ -33,7 +33,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::analysis::Index;
 use crate::catalog::OpId;
-
 use crate::syntax::ast::{Item, Name};
 use crate::{Diagnostic, Errors, Program, SourceFile, Span, syntax};
 
@@ -132,6 +131,7 @@ impl<'a> Checker<'a> {
     pub fn add(&mut self, layer: &'a Layer, files: Vec<SourceFile>) {
         self.program.first_new_file = self.program.files.len();
         self.program.files.extend(files);
+        self.program.ignored.clear();
         self.errors.extend_from_slice(&layer.errors);
         self.layer(&layer.items);
     }

@@ -55,6 +55,9 @@ impl Scope<'_, '_> {
                         if self.op(op.ops[0]).pure { PatternKind::Op(op.into()) } else { picked(op, first) }
                     }
                 };
+                if !call.fields.is_empty() && matches!(kind, PatternKind::Splat(_) | PatternKind::Near(_)) {
+                    self.ignore(span, "a constant has no attributes to match, so these are ignored");
+                }
                 let Some(ty) = &call.result_type else { return Some(kind) };
                 PatternKind::Typed(at(kind), self.leaf(ty, Type::Type).into())
             }

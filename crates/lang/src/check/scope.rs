@@ -158,6 +158,10 @@ impl<'c, 'a> Scope<'c, 'a> {
         self.advise(expr.span, message, "name its parts with `let`")
     }
 
+    pub fn ignore(&mut self, span: Span, message: &str) {
+        self.checker.program.ignored.push(Diagnostic::warning(span, message));
+    }
+
     pub fn refuse<T>(&mut self, error: Diagnostic) -> Option<T> {
         self.checker.errors.push(error);
         None

@@ -88,8 +88,6 @@ impl Scope<'_> {
         }
     }
 
-
-
     /// The expression as a `&Value`.
     pub fn borrowed(&self, expr: &Expr) -> TokenStream {
         match &expr.kind {
@@ -101,7 +99,10 @@ impl Scope<'_> {
             kind => {
                 let value = self.owned(expr);
                 // Such a value owns nothing, which the Rust compiler cannot tell.
-                let is_plain = matches!(expr.ty, Type::Bool | Type::Int | Type::Float | Type::Str | Type::Type | Type::Op(_));
+                let is_plain = matches!(
+                    expr.ty,
+                    Type::Bool | Type::Int | Type::Float | Type::Str | Type::Type | Type::Op(_)
+                );
                 if is_plain && !matches!(kind, ExprKind::Literal(_) | ExprKind::Op(_)) {
                     quote!(&Plain::new(#value))
                 } else {

@@ -26,6 +26,7 @@ pub fn lint(program: &Program) -> Vec<Diagnostic> {
 pub(crate) fn lint_where(program: &Program, is_wanted: impl Fn(usize) -> bool) -> Vec<Diagnostic> {
     let mut warnings = unused_variables(program);
     warnings.extend(redeclared_ops(program));
+    warnings.extend_from_slice(&program.ignored);
     let parts = bodies(program).flat_map(Body::expressions).flat_map(Expr::descendants);
     warnings.extend(parts.filter_map(power_by_xor));
 

@@ -1,6 +1,5 @@
 //! Arguments that are no tensors of plain numbers: tuples, complex numbers, and values of a dialect's own types.
 
-use super::Spelling;
 use fastrand::Rng;
 use isomer_engine::attributes;
 use isomer_eval::{Operand, Tensor, Value, builtins};
@@ -9,6 +8,7 @@ use isomer_lang::catalog::{OpId, Parametric, RESULT};
 use isomer_lang::program::{Conversion, Pattern, PatternKind};
 use itertools::Itertools;
 
+use super::Spelling;
 use super::draft::{COUNT, Drafter, Leaf, Miss, Stage};
 use super::genes::{Gene, Setting, Site};
 use super::node::Node;

@@ -1,6 +1,5 @@
 //! Changes to genes: towards an instance, or from one instance to the next.
 
-use crate::run::ints;
 use fastrand::Rng;
 use isomer_eval::{Tensor, Value, builtins};
 use isomer_ir::{DYNAMIC, Type, TypeKind};
@@ -9,6 +8,7 @@ use super::draft::{Drafter, Miss, Stage};
 use super::genes::{Gene, Genes, Setting, Site, UNRANKED, integers, refit};
 use super::numbers::{below, chance, pick};
 use super::shapes;
+use crate::run::ints;
 
 /// Repairs can add axes of extent 1 without end, and clauses take time with the square of their number.
 const MAX_RANK: usize = 12;

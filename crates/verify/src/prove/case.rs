@@ -1,6 +1,5 @@
 //! Asks whether any numbers refute a rule, with the ops, types and discrete attributes of one instance.
 
-use super::paths::Paths;
 use std::io;
 
 use easy_smt::SExpr;
@@ -12,8 +11,8 @@ use isomer_lang::program::{OpPattern, Pattern, PatternKind};
 
 use super::formula::{Answer, Solver};
 use super::path::{Kind, Path, Symbol};
+use super::paths::Paths;
 use crate::generate::{Gene, Genes, Instance};
-
 use crate::run;
 
 #[derive(Clone, Copy)]

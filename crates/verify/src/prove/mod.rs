@@ -12,7 +12,6 @@ mod path;
 mod paths;
 mod tensors;
 
-use paths::Paths;
 use std::io;
 
 use case::{Case, Finding};
@@ -21,6 +20,7 @@ pub use formula::Solver;
 use isomer_eval::{FloatFormat, Format, Value};
 use isomer_ir::{FloatKind, Type};
 use itertools::Itertools;
+use paths::Paths;
 
 use super::budget::Budget;
 use super::generate::{Drafter, Genes, Instance, replace_everywhere};

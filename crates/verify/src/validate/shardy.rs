@@ -1,6 +1,5 @@
 //! What no declaration can describe of Shardy: a body that each device of a mesh runs on its own shards.
 
-use crate::run::list;
 use std::rc::Rc;
 
 use isomer_eval::{Tensor, Value, builtins};
@@ -9,6 +8,7 @@ use itertools::Itertools;
 
 use super::machine::{Datum, Frame, Machine, Results, Stop, operands_of};
 use super::regions::Visit;
+use crate::run::list;
 
 const MAX_DEVICES: i64 = 64;
 

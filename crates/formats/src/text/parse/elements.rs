@@ -53,7 +53,9 @@ impl Parser<'_> {
         // Weights are spelled like this, and need no second search for their end.
         let digits = literal.strip_prefix("<\"0x").and_then(|rest| rest.strip_suffix("\">"));
         match self.peek() {
-            _ if element.width() != Some(1) && let Some(Ok(decoded)) = digits.map(|it| faster_hex::hex_decode_vec(it.as_bytes())) => {
+            _ if element.width() != Some(1)
+                && let Some(Ok(decoded)) = digits.map(|it| faster_hex::hex_decode_vec(it.as_bytes())) =>
+            {
                 (bytes, self.at) = (decoded, start + literal.len() - 1);
             }
             b'>' => {}

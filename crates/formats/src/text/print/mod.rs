@@ -302,5 +302,3 @@ impl<'m> Printer<'m> {
         self.each(blocks.iter().copied(), Self::successor);
     }
 }
-
-

@@ -4,7 +4,7 @@ use isomer_lang::catalog::FunctionId;
 use isomer_lang::program::{Body, Expr, ExprKind, Step};
 use isomer_lang::{Program, Type};
 
-use crate::prove::tensors::ELEMENTWISE;
+use crate::prove::tensors::{ELEMENTWISE, find};
 
 /// The most expressions to look at, since calls within calls multiply.
 const MAX_EXPRESSIONS: usize = 10_000;
@@ -36,19 +36,14 @@ struct Reader<'p> {
     is_partial: bool,
 }
 
-/// How a meaning passes on its first operand.
-pub struct Passage {
-    /// A move may leave elements out, or a map may fail on some.
-    pub is_partial: bool,
-}
-
-/// `None` unless `meaning` gives its first operand, changed only as `role` allows.
-pub fn passage(program: &Program, meaning: FunctionId, role: Role) -> Option<Passage> {
+/// Whether a move may leave elements out, or a map may fail on some. `None` unless `meaning` gives its first operand,
+/// changed only as `role` allows.
+pub fn is_partial(program: &Program, meaning: FunctionId, role: Role) -> Option<bool> {
     let count = program.functions[meaning].parameters.len();
     let flow = |place| if place == 0 || place + 1 == count { Flow::Data } else { Flow::Setting };
     let mut reader = Reader { program, role, expressions: 0, is_partial: false };
     let result = reader.call(meaning, &Vec::from_iter((0..count).map(flow)))?;
-    (result == Flow::Data).then_some(Passage { is_partial: reader.is_partial })
+    (result == Flow::Data).then_some(reader.is_partial)
 }
 
 impl Reader<'_> {
@@ -101,7 +96,7 @@ impl Reader<'_> {
     }
 
     fn builtin(&mut self, name: &str, arguments: &[Flow], call: &Expr) -> Option<Flow> {
-        let is_among = |names: &str| names.split(' ').any(|known| known == name);
+        let is_among = |names| find(names, name).is_some();
         let is_number = || is_among(ELEMENTWISE) || is_among("lowest highest");
         self.is_partial |= arguments.contains(&Flow::Data) && is_among(PARTIAL);
         match self.role {

@@ -5,7 +5,7 @@
 
 mod flow;
 
-use flow::{Passage, Role};
+use flow::Role;
 use isomer_lang::catalog::{AttributeKind, Op};
 use isomer_lang::program::{
     Build, Expr, ExprKind, MoreOperands, OpPattern, Operator, Pattern, PatternKind, Rewrite, Run, VariableId,
@@ -17,8 +17,10 @@ use crate::Subject;
 pub fn holds_at_every_size(subject: &Subject) -> bool {
     let Some([outer, inner]) = exchanged(subject.rewrite) else { return false };
     let is_partial = |pattern: &OpPattern, role| {
-        let passages = pattern.ops.iter().map(|&op| passage(subject, subject.library.op(op), role));
-        passages.map(|it| Some(it?.is_partial)).try_fold(false, |any, is_partial| Some(any | is_partial?))
+        pattern
+            .ops
+            .iter()
+            .try_fold(false, |any, &op| Some(any | is_partial_as(subject, subject.library.op(op), role)?))
     };
     // A map that comes first could fail on an element that the move leaves out.
     let brings_map_first = is_partial(outer, Role::Map).zip(is_partial(inner, Role::Move));
@@ -35,7 +37,7 @@ fn exchanged(rewrite: &Rewrite) -> Option<[&OpPattern; 2]> {
     is_variable(leaf, x).then_some([outer, inner])
 }
 
-fn passage(subject: &Subject, op: &Op, role: Role) -> Option<Passage> {
+fn is_partial_as(subject: &Subject, op: &Op, role: Role) -> Option<bool> {
     let is_map = || {
         op.elementwise
             && op.operands.len() == 1
@@ -45,7 +47,7 @@ fn passage(subject: &Subject, op: &Op, role: Role) -> Option<Passage> {
         && op.regions.is_empty()
         && op.fixed_operands() == op.operands.len()
         && (role == Role::Move || is_map());
-    flow::passage(subject.program, op.means.filter(|_| fits)?, role)
+    flow::is_partial(subject.program, op.means.filter(|_| fits)?, role)
 }
 
 /// The first operand of `new`, if that builds the op of `pattern` again with all its other operands and attributes.

@@ -27,7 +27,8 @@ const FILL: Id = Id::MAX >> 1;
 /// The same builtin on other arguments, without unknowns.
 pub type Plainly<'p> = &'p mut dyn FnMut(&[Value]) -> Option<Value>;
 
-fn find(names: &'static str, name: &str) -> Option<&'static str> {
+/// `name`, if it is one of the words in `names`.
+pub fn find(names: &'static str, name: &str) -> Option<&'static str> {
     names.split(' ').find(|known| *known == name)
 }
 

@@ -1,6 +1,5 @@
 //! The claim that two elements are equal, for the solver. Those that differ only in their places are one claim.
 
-use crate::prove::encode::OPAQUE;
 use std::io;
 
 use easy_smt::SExpr;
@@ -11,6 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::elements::{Element, Elements, Id, TOTALS};
 use crate::Subject;
 use crate::machine::IndexWidth;
+use crate::prove::encode::OPAQUE;
 use crate::prove::formula::{Answer, Solver};
 use crate::prove::path::{Kind, Path};
 use crate::prove::paths::Paths;

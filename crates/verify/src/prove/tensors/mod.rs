@@ -12,7 +12,7 @@ mod totals;
 
 use std::io;
 
-pub use builtins::ELEMENTWISE;
+pub use builtins::{ELEMENTWISE, find};
 use claim::Claim;
 use elements::{Element, Id};
 use isomer_eval::{FloatFormat, Tensor};

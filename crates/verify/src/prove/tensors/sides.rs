@@ -1,6 +1,5 @@
 //! Runs both sides of an instance on unknown elements.
 
-use crate::machine::IndexWidth;
 use std::cell::RefCell;
 use std::rc::Rc;
 
@@ -13,6 +12,7 @@ use super::claim::below;
 use super::elements::{Element, Id, Leaves};
 use super::symbolic::{Purpose, State, Symbolic};
 use crate::generate::{Instance, Leaf, Spelling, bounds};
+use crate::machine::IndexWidth;
 use crate::{Subject, run};
 
 pub struct Sides {
