@@ -615,6 +615,20 @@ func.func @drop_mean_correction(%x: tensor<2x3xf32>, %y: tensor<2x1xf32>) -> ten
 }
 
 // -----
+// The correction has the rows of `x` along its last axis, so it widens a single column.
+// precision: rounding
+// never-fires: drop_mean_correction
+func.func @keep_correction_that_may_widen(%x: tensor<?x?xf32>) -> tensor<?x?xf32> {
+  %c0 = arith.constant dense<[1]> : tensor<1xi32>
+  %0 = "tfl.mean"(%x, %c0) {keep_dims = true} : (tensor<?x?xf32>, tensor<1xi32>) -> tensor<?x1xf32>
+  %1 = "tfl.sub"(%x, %0) {fused_activation_function = "NONE"} : (tensor<?x?xf32>, tensor<?x1xf32>) -> tensor<?x?xf32>
+  %2 = "tfl.mean"(%1, %c0) {keep_dims = false} : (tensor<?x?xf32>, tensor<1xi32>) -> tensor<?xf32>
+  %3 = "tfl.square"(%2) : (tensor<?xf32>) -> tensor<?xf32>
+  %4 = "tfl.sub"(%x, %3) {fused_activation_function = "NONE"} : (tensor<?x?xf32>, tensor<?xf32>) -> tensor<?x?xf32>
+  return %4 : tensor<?x?xf32>
+}
+
+// -----
 // The means run along different axes.
 // precision: rounding
 // never-fires: drop_mean_correction

@@ -44,11 +44,27 @@ impl<'a> Parts<'a> {
                     .any(|it| graph.op(it) == Some(RESULT) && is_matched(graph.node(it).operands[0]))
         };
         let is_inner = |class: Id| is_matched(class) || graph.facts(class).is_local || is_picked(class);
-        let uses = matched.iter().flat_map(|node| {
-            graph.node(node.id).operands.iter().map(|&operand| (node.id, graph.egraph.find(operand)))
-        });
-        let is_kept = |leaf: Id| self.operands.contains(&leaf) || self.keeps_user_of(graph, leaf, matched);
-        uses.filter(|&(_, class)| !is_inner(class) && !is_kept(class)).collect()
+        uses(graph, matched)
+            .filter(|&(_, class)| !is_inner(class) && !self.keeps(graph, class, matched))
+            .collect()
+    }
+
+    /// The matched ops that have shapes of their own and that nothing stands in for, each after the op that uses it.
+    ///
+    /// Nothing does if the replacement only maps one value, since it then has the shape of that.
+    pub fn dropped_shapes(&self, graph: &Graph, matched: &[Matched]) -> SmallVec<[(Id, Id); 4]> {
+        let is_elementwise = |op| graph.library.op(op).elementwise;
+        if !self.ops.iter().all(|term| is_elementwise(term.op) && term.operands.len() == 1) {
+            return SmallVec::new();
+        }
+        let has_own_shape = |class: Id| {
+            matched[1..]
+                .iter()
+                .any(|it| graph.are_same(it.id, class) && !graph.op(it.id).is_some_and(is_elementwise))
+        };
+        uses(graph, matched)
+            .filter(|&(_, class)| has_own_shape(class) && !self.keeps(graph, class, matched))
+            .collect()
     }
 
     /// Whether its constants may be too large to extract: a variant of shared weights, or a splat that is spelled out.
@@ -74,8 +90,11 @@ impl<'a> Parts<'a> {
         dropped.iter().any(is_shared_weight) || (new_bytes > SHARED_WEIGHTS && new_bytes > 2 * old_bytes())
     }
 
-    /// Whether the replacement keeps a matched op, through `y @`, that is computed from `leaf`.
-    fn keeps_user_of(&self, graph: &Graph, leaf: Id, matched: &[Matched]) -> bool {
+    /// Whether the replacement keeps `leaf` or, through `y @`, a matched op that is computed from it.
+    fn keeps(&self, graph: &Graph, leaf: Id, matched: &[Matched]) -> bool {
+        if self.operands.contains(&leaf) {
+            return true;
+        }
         // Users come before their operands in a match.
         let mut wanted: SmallVec<[Id; 4]> = SmallVec::from_slice(&[leaf]);
         for node in matched[1..].iter().rev() {
@@ -85,4 +104,11 @@ impl<'a> Parts<'a> {
         }
         wanted[1..].iter().any(|user| self.operands.contains(user))
     }
+}
+
+/// Each matched op with each of its operands.
+fn uses(graph: &Graph, matched: &[Matched]) -> impl Iterator<Item = (Id, Id)> {
+    matched
+        .iter()
+        .flat_map(|node| graph.node(node.id).operands.iter().map(|&it| (node.id, graph.egraph.find(it))))
 }

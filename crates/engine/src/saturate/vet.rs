@@ -145,7 +145,8 @@ pub fn vet(
     let may_widen = |&(user, leaf): &(Id, Id)| {
         broadcasts(graph, &matched, user) && graph.facts(leaf).known.shape() != Some(&[])
     };
-    ensure(agreement == Agreement::Certain || !dropped.iter().any(may_widen), Refusal::Broadcast)?;
+    let loses_shape = || dropped.iter().chain(&parts.dropped_shapes(graph, &matched)).any(may_widen);
+    ensure(agreement == Agreement::Certain || !loses_shape(), Refusal::Broadcast)?;
 
     // The match may be poison where the replacement is not. Then they are not equal, and must not share a class.
     let drops_flags = heads().any(|(_, info)| info.set.iter().any(|(_, role)| *role == Role::Droppable));
