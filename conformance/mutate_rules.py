@@ -4,8 +4,8 @@ Usage: mutate_rules.py [COUNT [SEED]]. It wants a release build in $ISOMER.
 
 A mutant may well be true, as when a guard only keeps the e-graph small. So each survivor is verified again,
 with another seed and five times the instances, for up to a minute. Then it is refuted ("missed"),
-proved ("true") or "open". Where a dropped guard leaves that open, the rule is verified with the guard negated,
-which is all that the mutant adds. If that cannot be exercised, the mutant is the "same" as the rule.
+proved ("true") or "open". Where a dropped guard leaves that open, the rule is verified with the guard
+negated, which is all that the mutant adds. If that cannot be exercised, the mutant is the "same" as the rule.
 """
 
 import random

@@ -316,3 +316,24 @@ fn check_finds_the_one_overlap_among_thousands_of_rules_with_one_pattern() {
 fn regions_effects_groups_types_and_discardable_attributes_are_matched() {
     succeeds(&["test", "tests/compiled/rules/p"], "");
 }
+
+#[test]
+fn values_are_compared_as_wholes_even_if_they_are_constants() {
+    let rules = "op t.f(a, b): pure; op t.same(a): pure; op t.other(a): pure;
+        rule r: t.f(x, y) ==> if x == y then t.same(x) as result else if x != y then t.other(x) as result else fail;";
+    let desk = Desk::with(&[("t/t.rules", rules)]);
+    for (second, op) in [("[1, 2]", "t.same"), ("[1, 3]", "t.other")] {
+        let ty = "tensor<2xi32>";
+        desk.write(
+            "a.mlir",
+            &format!(
+                "func.func @f() -> {ty} {{
+               %a = arith.constant dense<[1, 2]> : {ty}
+               %b = arith.constant dense<{second}> : {ty}
+               %0 = \"t.f\"(%a, %b) : ({ty}, {ty}) -> {ty}
+               return %0 : {ty} }}"
+            ),
+        );
+        assert!(desk.run("opt --rules t a.mlir", 0).contains(op), "{second}");
+    }
+}

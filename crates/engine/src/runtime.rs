@@ -1,6 +1,7 @@
 //! What generated matchers call. The interpreter calls the same, which keeps the two equal.
 #![doc(hidden)]
 
+/// Around a value that owns nothing, to spare it the call of `drop`.
 pub use std::mem::ManuallyDrop as Plain;
 
 use isomer_eval::allowance;

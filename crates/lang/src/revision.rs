@@ -63,7 +63,8 @@ fn rule_places(text: &str) -> Option<Vec<Range<usize>>> {
 }
 
 fn tokens_outside<'t>(text: &'t str, places: &[Range<usize>]) -> impl Iterator<Item = Token<'t>> {
-    let is_outside = |at: usize| !places.iter().any(|place| place.contains(&at));
+    let is_outside =
+        |at: usize| places.get(places.partition_point(|it| it.end <= at)).is_none_or(|it| at < it.start);
     let outside = syntax::lexemes(text).filter(move |(_, bytes)| is_outside(bytes.start));
     outside.map(|(token, _)| token).filter(|token| !matches!(token, Token::Comment(_)))
 }

@@ -80,12 +80,13 @@ impl Library {
         let paths = compiled.iter().map(|(path, _)| path.replace('\\', "/")).zip(0..);
         let places: FxHashMap<_, _> =
             paths.chain(files.iter().map(SourceFile::portable_path).zip(0..)).collect();
+        let are_unchanged = Vec::from_iter(revised.iter().map(|file| file.text.is_empty()));
         let mut library = self.with_natives(revised, &[]).ok()?;
         let (shared, loaded) = (library.shared.clone(), library.loaded_rules());
         let mut names = FxHashSet::default();
         for (id, rule) in shared.catalog.rules.iter().enumerate() {
             let place = *places.get(rule.origin())?;
-            library.enabled[id] = loaded.contains(&id) || compiled[place].1 == files[place].text;
+            library.enabled[id] = loaded.contains(&id) || are_unchanged[place];
             (!library.enabled[id] || names.insert(&rule.name)).then_some(())?;
             library.ranks.push(place);
         }

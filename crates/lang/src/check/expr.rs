@@ -245,8 +245,15 @@ impl Scope<'_, '_> {
             _ if is_logical => (Type::Bool, operands),
             Eq | Ne if is_structural => {
                 let [a, b] = operands.try_into().ok()?;
-                let (_, a, b) = self.unify(a, b)?;
-                (Type::Bool, vec![a, b])
+                let (ty, a, b) = self.unify(a, b)?;
+                // Values that happen to be constants would be compared element by element, as items of lists never are.
+                let whole = |x: Expr| match ty {
+                    Type::Value | Type::Shaped => {
+                        Expr { ty: ty.clone().list(), span: x.span, kind: ExprKind::List(vec![x]) }
+                    }
+                    _ => x,
+                };
+                (Type::Bool, vec![whole(a), whole(b)])
             }
             Join => {
                 let [a, b] = operands.try_into().ok()?;
