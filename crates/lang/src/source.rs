@@ -35,7 +35,9 @@ pub struct Span {
 impl SourceFile {
     /// A file from text in memory.
     pub fn new(path: impl AsRef<Path>, text: &str) -> Self {
-        let (path, text) = (path.as_ref().clean(), text.trim_start_matches('\u{feff}').replace("\r\n", "\n"));
+        let (path, text) = (path.as_ref().clean(), text.trim_start_matches('\u{feff}'));
+        // Finding one byte is many times quicker than finding two.
+        let text = if text.contains('\r') { text.replace("\r\n", "\n") } else { text.to_owned() };
         let line_ends = text.match_indices('\n').map(|(at, _)| at).collect();
         Self { absolute: path.clone(), path, text, line_ends }
     }

@@ -74,7 +74,8 @@ fn expand_abbreviations(items: &mut [ast::Item]) {
 pub fn imported_paths(text: &str) -> impl Iterator<Item = String> {
     let mut after_import = false;
     // Most files import nothing, or only by name.
-    let may_import = text.split("import").skip(1).any(|rest| rest.trim_start().starts_with(['"', '/']));
+    let may_import = text.contains("import")
+        && text.split("import").skip(1).any(|rest| rest.trim_start().starts_with(['"', '/']));
     Token::lexer(if may_import { text } else { "" }).flatten().filter_map(move |token| {
         match (std::mem::replace(&mut after_import, token == Token::Import), token) {
             (true, Token::Str(path)) => Some(path),
