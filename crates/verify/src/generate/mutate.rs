@@ -5,7 +5,7 @@ use isomer_eval::{Tensor, Value, builtins};
 use isomer_ir::{DYNAMIC, Type, TypeKind};
 
 use super::draft::{Drafter, Miss, Stage};
-use super::genes::{Gene, Genes, Setting, Site, UNRANKED, integers, refit};
+use super::genes::{Gene, Genes, MAX_ELEMENTS, Setting, Site, UNRANKED, integers, refit};
 use super::numbers::{below, chance, pick};
 use super::shapes;
 use crate::run::ints;
@@ -311,6 +311,8 @@ impl Gene {
             _ => items.iter().all(|&extent| extent >= 0).then(|| Type::tensor(items, ty.element())),
         };
         Some(match self {
+            // A list is spliced at each of its places, which takes the square of its length.
+            _ if items.len() as u64 > MAX_ELEMENTS => return None,
             _ if items.iter().any(|item| item.unsigned_abs() > 1 << 16) => return None,
             Gene::Data(tensor) => Gene::Data(refit(tensor, reshaped(tensor.ty())?)?),
             Gene::Result(ty) => Gene::Result(reshaped(*ty)?),
@@ -342,5 +344,17 @@ impl Gene {
             Gene::Result(ty) => changed(*ty).map(Gene::Result),
             _ => None,
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn indices_grow_no_longer_than_other_tensors() {
+        let gene = Gene::Indices(integers(Type::tensor(&[1], Type::integer(32)), &[0]).unwrap());
+        assert!(gene.with_numbers(&vec![0; MAX_ELEMENTS as usize]).is_some());
+        assert!(gene.with_numbers(&vec![0; MAX_ELEMENTS as usize + 1]).is_none());
     }
 }
