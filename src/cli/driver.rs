@@ -97,9 +97,6 @@ impl Output {
 
     /// The bytes.
     pub fn into_bytes(self) -> Vec<u8> {
-        if let Contents::Bytes(bytes) = self.contents {
-            return bytes.into_bytes();
-        }
         // C's strings need one byte more.
         let mut bytes = Vec::with_capacity(self.size() + 1);
         self.write(&mut bytes).expect("a vector takes any write");

@@ -33,22 +33,22 @@ impl RuleOptions {
     }
 
     /// The same, with the rules at `more` loaded too.
-    pub fn optimizer_with(&self, mut library: Library, more: &[PathBuf]) -> Result<Optimizer, Failure> {
-        if self.no_builtin_rules {
-            library.disable_all();
-        }
-        self.finish(with_files(library, &[&self.rules, more].concat())?)
+    pub fn optimizer_with(&self, library: Library, more: &[PathBuf]) -> Result<Optimizer, Failure> {
+        self.finish(with_files(self.base(library), &[&self.rules, more].concat())?)
     }
 
     /// The same for a command that only applies rules, and so can keep those compiled that an edit has left alone.
-    pub fn quick_optimizer(&self, mut library: Library) -> Result<Optimizer, Failure> {
+    pub fn quick_optimizer(&self, library: Library) -> Result<Optimizer, Failure> {
         // A compiled rule does not know the path of its copy, by which it may be disabled.
-        if self.rules.is_empty() || !self.no_builtin_rules || !self.disable.is_empty() {
-            return self.optimizer(library);
+        let may_revise = self.no_builtin_rules && self.disable.is_empty();
+        self.finish(load(self.base(library), &self.rules, may_revise)?)
+    }
+
+    fn base(&self, mut library: Library) -> Library {
+        if self.no_builtin_rules {
+            library.disable_all();
         }
-        library.disable_all();
-        let files = isomer_lang::read_files(&self.rules).map_err(Failure::new)?;
-        self.finish(library.with_revision(&files).map_or_else(|| library.with_files(files), Ok)?)
+        library
     }
 
     fn finish(&self, mut library: Library) -> Result<Optimizer, Failure> {
@@ -64,11 +64,16 @@ impl RuleOptions {
 
 /// `library`, with the rule files at `paths`.
 pub fn with_files(library: Library, paths: &[PathBuf]) -> Result<Library, Failure> {
+    load(library, paths, false)
+}
+
+fn load(library: Library, paths: &[PathBuf], may_revise: bool) -> Result<Library, Failure> {
     if paths.is_empty() {
         return Ok(library);
     }
     let files = isomer_lang::read_files(paths).map_err(Failure::new)?;
-    Ok(library.with_files(files)?)
+    let revised = may_revise.then(|| library.with_revision(&files)).flatten();
+    Ok(revised.map_or_else(|| library.with_files(files), Ok)?)
 }
 
 /// The places in the catalog of the rules that `names` select.

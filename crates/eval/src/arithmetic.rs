@@ -267,7 +267,7 @@ pub(super) fn map_ints(x: &Tensor, function: impl Fn(IntFormat, u128) -> u128) -
 
 /// Whether the order of two numbers, or of each two elements, passes `test`.
 #[inline]
-pub(super) fn compare(a: &Value, b: &Value, test: fn(Option<Ordering>) -> bool) -> Option<Value> {
+pub(super) fn compare(a: &Value, b: &Value, test: impl Fn(Option<Ordering>) -> bool) -> Option<Value> {
     match (a, b) {
         (Value::Int(a), Value::Int(b)) => Some(Value::Bool(test(Some(a.cmp(b))))),
         _ => compare_any(a, b, [None, Some(Less), Some(Equal), Some(Greater)].map(test)),
@@ -275,7 +275,7 @@ pub(super) fn compare(a: &Value, b: &Value, test: fn(Option<Ordering>) -> bool) 
 }
 
 /// `answers` are those for no order, and for each order from less to greater.
-pub(super) fn compare_any(a: &Value, b: &Value, answers: [bool; 4]) -> Option<Value> {
+fn compare_any(a: &Value, b: &Value, answers: [bool; 4]) -> Option<Value> {
     let test = move |order: Option<Ordering>| answers[order.map_or(0, |order| (order as isize + 2) as usize)];
     if let (Some(a), Some(b)) = (plain(a), plain(b)) {
         return Some(Value::Bool(test(a.partial_cmp(&b))));

@@ -123,7 +123,7 @@ fn equality_of_any(a: &Value, b: &Value, wanted: bool) -> Option<Value> {
     let is_number =
         |x: &Value| matches!(x, Value::Int(_) | Value::Float(_) | Value::Bool(_)) || x.tensor().is_some();
     if a.tensor().or(b.tensor()).is_some() && is_number(a) && is_number(b) {
-        return arithmetic::compare_any(a, b, [!wanted, !wanted, wanted, !wanted]);
+        return compare(a, b, |order| (order == Some(Equal)) == wanted);
     }
     Some(Value::Bool(same(a, b) == Some(wanted)))
 }

@@ -32,7 +32,7 @@ fn try_compile(folder: &Path) -> Result<(), Box<dyn Error>> {
     let mut own = Vec::new();
     for file in read_files(&[folder])? {
         println!("cargo::rerun-if-changed={}", file.path.display());
-        own.push((file.path.to_string_lossy().into_owned(), file.text));
+        own.push((file.portable_path(), file.text));
     }
 
     let mut layers: Vec<Vec<(String, String)>> = Vec::new();

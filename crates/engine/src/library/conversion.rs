@@ -1,5 +1,6 @@
 //! The types that a target converts, and the casts through which new ops reach values of those types.
 
+use crate::runtime::is_true;
 use std::rc::Rc;
 
 use isomer_eval::{Term, Value};
@@ -82,7 +83,7 @@ impl Library {
     pub fn meets_requirements(&self, module: &Module, op: &ir::Op) -> Option<bool> {
         let clause = self.declaration(op.name)?.requires?;
         let operands = op.operands.iter().map(|&operand| self.operand(module, operand));
-        self.applied(module, op, operands, |it| Some(self.apply(clause, it) == Some(Value::Bool(true))))
+        self.applied(module, op, operands, |it| Some(is_true(self.apply(clause, it))))
     }
 
     /// Whether `value` has the type that `ty` is converted to.

@@ -13,7 +13,7 @@ use super::interpret::{Interpreter, Source};
 use super::{Library, Native};
 use crate::runtime::{Clause, Code, Match};
 
-/// The path and the text of each file that one build compiled.
+/// The [portable path](SourceFile::portable_path) and the text of each file that one build compiled.
 pub type Sources = &'static [(&'static str, &'static str)];
 
 /// What builds generated, for the functions and directions at the start of a catalog.
@@ -77,7 +77,7 @@ impl Library {
     pub fn with_revision(&self, files: &[SourceFile]) -> Option<Self> {
         let [compiled] = self.shared.compiled.layers[..] else { return None };
         let revised = isomer_lang::revised_rules(compiled, files)?;
-        let paths = compiled.iter().map(|(path, _)| path.replace('\\', "/")).zip(0..);
+        let paths = compiled.iter().map(|(path, _)| path.to_string()).zip(0..);
         let places: FxHashMap<_, _> =
             paths.chain(files.iter().map(SourceFile::portable_path).zip(0..)).collect();
         let are_unchanged = Vec::from_iter(revised.iter().map(|file| file.text.is_empty()));

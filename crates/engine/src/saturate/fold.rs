@@ -1,7 +1,8 @@
 //! Constant folding, by the meanings that ops declare.
 
+use crate::runtime::is_true;
 use egg::Id;
-use isomer_eval::{Tensor, Value};
+use isomer_eval::Tensor;
 use isomer_ir::{Type, TypeKind};
 use isomer_lang::catalog::{CAST, OpId, Precision, RESULT};
 
@@ -131,7 +132,7 @@ fn evaluate(graph: &Graph, id: Id, head: u32, is_stored: bool) -> Option<Vec<Ten
     let operands = graph.values(operands);
     let attributes = graph.attributes(id);
     let application = Application { attributes: &attributes, ..head.applied(&operands, results) };
-    let holds = |clause| graph.library.apply(clause, application) == Some(Value::Bool(true));
+    let holds = |clause| is_true(graph.library.apply(clause, application));
     (!is_stored || declaration.folds.is_none_or(holds)).then_some(())?;
     let folded = graph.library.evaluate(application)?;
     // Runtimes that round as they please also differ in how they overflow.

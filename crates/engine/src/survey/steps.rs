@@ -3,6 +3,7 @@
 //! The walk goes from each step against the flow of data, through calls, regions, branches and memory. Where it
 //! cannot tell which value flows where, it takes them all.
 
+use crate::runtime::is_true;
 use isomer_eval::Value;
 use isomer_ir::{Module, Name, Op, OpId, Type, TypeKind, ValueId, ValueOwner};
 use isomer_lang::catalog::{Access, RuleKind};
@@ -227,7 +228,7 @@ impl Walk<'_> {
         let Some(declaration) = self.library.declaration(module[id].name) else { return false };
         declaration.inexact
             && (module[id].regions().is_empty() || module.walk(id).skip(1).any(rounds_when_regrouped))
-            && declaration.inexact_when.is_none_or(|it| self.bounds.ask(&module[id], it) == Some(true.into()))
+            && declaration.inexact_when.is_none_or(|it| is_true(self.bounds.ask(&module[id], it)))
     }
 
     fn watch_callees(&mut self, caller: OpId, reach: Reach) {

@@ -73,7 +73,7 @@ fn expand_abbreviations(items: &mut [ast::Item]) {
 /// The paths after `import`, found without parsing.
 pub fn imported_paths(text: &str) -> impl Iterator<Item = String> {
     let mut after_import = false;
-    // Most files import nothing, or only by name.
+    // Most files import nothing, or only by name. `contains` finds that out faster than `split`.
     let may_import = text.contains("import")
         && text.split("import").skip(1).any(|rest| rest.trim_start().starts_with(['"', '/']));
     Token::lexer(if may_import { text } else { "" }).flatten().filter_map(move |token| {

@@ -50,17 +50,10 @@ impl Parser<'_> {
         let end = std::mem::replace(&mut self.at, start);
         let mut bytes = vec![];
         self.expect("<")?;
-        // Weights are spelled like this, and need no second search for their end.
-        let digits = literal.strip_prefix("<\"0x").and_then(|rest| rest.strip_suffix("\">"));
         match self.peek() {
-            _ if element.width() != Some(1)
-                && let Some(Ok(decoded)) = digits.map(|it| faster_hex::hex_decode_vec(it.as_bytes())) =>
-            {
-                (bytes, self.at) = (decoded, start + literal.len() - 1);
-            }
             b'>' => {}
-            b'"' if element.width() == Some(1) => bytes = unpack_bits(self.hex()?, count),
-            b'"' => bytes = self.hex()?,
+            b'"' if element.width() == Some(1) => bytes = unpack_bits(self.hex(literal)?, count),
+            b'"' => bytes = self.hex(literal)?,
             b'[' => self.rows(shape, element, &mut bytes)?,
             _ => self.element(element, &mut bytes)?,
         }
@@ -74,9 +67,17 @@ impl Parser<'_> {
         }
     }
 
-    /// `"0x0A0B"`
-    fn hex(&mut self) -> Result<Vec<u8>> {
-        let (start, text) = (self.at, self.string()?);
+    /// `"0x0A0B"`, at the start of `literal`.
+    fn hex(&mut self, literal: &str) -> Result<Vec<u8>> {
+        let start = self.at;
+        // Weights are spelled like this, and need no second search for their end.
+        let text = match literal.strip_prefix("<\"").and_then(|rest| rest.strip_suffix("\">")) {
+            Some(text) => {
+                self.advance(text.len() + 2);
+                text.as_bytes().into()
+            }
+            None => self.string()?,
+        };
         let bytes = text.strip_prefix(b"0x").and_then(|digits| faster_hex::hex_decode_vec(digits).ok());
         bytes.map_or_else(|| fail(start, "expected pairs of hex digits after '0x'"), Ok)
     }

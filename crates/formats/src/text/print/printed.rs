@@ -33,12 +33,16 @@ impl Printed {
 
     /// The number of bytes.
     pub fn size(&self) -> usize {
-        self.text.len() + self.weights.iter().map(|(_, bytes)| 2 * bytes.len()).sum::<usize>()
+        self.text.len() + self.digits()
+    }
+
+    fn digits(&self) -> usize {
+        self.weights.iter().map(|(_, bytes)| 2 * bytes.len()).sum()
     }
 
     /// Writes the bytes, in few and large pieces.
     pub fn write(&self, output: &mut dyn Write) -> io::Result<()> {
-        let (mut pending, mut done) = (String::with_capacity(self.size().min(4 * PIECE)), 0);
+        let (mut pending, mut done) = (String::with_capacity(self.digits().min(4 * PIECE)), 0);
         for (at, bytes) in &self.weights {
             pending.push_str(str::from_utf8(&self.text[done..*at]).map_err(io::Error::other)?);
             done = *at;
@@ -54,12 +58,12 @@ impl Printed {
         output.write_all(&self.text[done..])
     }
 
-    /// The bytes, with room for the one more that C's strings need.
+    /// The bytes.
     pub fn into_bytes(self) -> Vec<u8> {
         if self.weights.is_empty() {
             return self.text;
         }
-        let mut bytes = Vec::with_capacity(self.size() + 1);
+        let mut bytes = Vec::with_capacity(self.size());
         self.write(&mut bytes).expect("a vector takes any write");
         bytes
     }
