@@ -28,10 +28,14 @@ impl Replacements {
         end
     }
 
-    /// Updates the operands of `ops`, and not those in their regions.
+    /// Updates the uses by `ops`, and by the ops in their regions.
     pub fn update_ops(&self, module: &mut Module, ops: &[OpId]) {
         for &op in ops {
-            module[op].operands.iter_mut().for_each(|operand| *operand = self.resolve(*operand));
+            if module[op].regions().is_empty() {
+                module[op].operands.iter_mut().for_each(|operand| *operand = self.resolve(*operand));
+            } else {
+                self.update(module, op);
+            }
         }
     }
 

@@ -9,7 +9,7 @@ use isomer_lang::SourceFile;
 use crate::random_tfl::random_tfl;
 use crate::stress;
 
-fn optimize_with(optimizer: &Optimizer, source: &str) -> (String, Report) {
+pub fn optimize_with(optimizer: &Optimizer, source: &str) -> (String, Report) {
     let mut module = text::parse(source, "input.mlir").unwrap();
     ir::verify(&module).unwrap();
     let report = optimizer.optimize(&mut module).unwrap();
@@ -18,11 +18,11 @@ fn optimize_with(optimizer: &Optimizer, source: &str) -> (String, Report) {
     (printed, report)
 }
 
-fn optimize(source: &str) -> (String, Report) {
+pub fn optimize(source: &str) -> (String, Report) {
     optimize_with(&Optimizer::default(), source)
 }
 
-fn with_rules(rules: &str) -> Optimizer {
+pub fn with_rules(rules: &str) -> Optimizer {
     let mut library = Library::builtin();
     library.disable_all();
     Optimizer::new(library.with_files(vec![SourceFile::new("toy/toy.rules", rules)]).unwrap())

@@ -23,7 +23,10 @@ mod tflite;
 mod validate;
 mod verify;
 mod via;
+mod windows;
 
+#[path = "../generators/random_arith.rs"]
+mod random_arith;
 #[path = "../generators/random_effects.rs"]
 mod random_effects;
 #[path = "../generators/random_regions.rs"]

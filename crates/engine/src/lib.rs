@@ -25,7 +25,7 @@ use std::time::{Duration, Instant};
 pub use answers::{Answers, Miss, Outline, OutlineNode, Questions};
 pub use elaborate::Edit;
 use graph::Graph;
-use isomer_ir::Module;
+use isomer_ir::{Module, ValueId};
 pub use library::index::{Goal, RuleIndex};
 pub use library::target::{Candidate, Refusal, Target, Versions};
 pub use library::{
@@ -46,6 +46,8 @@ pub struct Outcome {
     pub may_improve: bool,
     /// Whether ops beside the last stayed out of the e-graph. The edit may leave those without a use.
     pub has_skeleton: bool,
+    /// The values from outside the window that rules could see.
+    pub seen: Vec<ValueId>,
     /// What it took.
     pub tally: Tally,
 }
@@ -97,6 +99,7 @@ pub fn optimize_window(module: &Module, window: &Window, uses: &Uses, rules: &Ru
     Outcome {
         may_improve: program.may_improve(&graph) || opens_more || tally.has_lowered,
         has_skeleton,
+        seen: loaded.outer,
         edit,
         tally,
     }

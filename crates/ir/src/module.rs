@@ -2,6 +2,7 @@
 
 use std::ops::{Index, IndexMut};
 use std::sync::Arc;
+use thin_vec::ThinVec;
 
 use smallvec::SmallVec;
 
@@ -25,6 +26,7 @@ pub struct Module {
 }
 
 /// An operation.
+// A pass over a large module is as fast as its ops are small, so what few of them have takes one word.
 #[derive(Clone, Debug)]
 pub struct Op {
     /// `dialect.name`
@@ -36,12 +38,12 @@ pub struct Op {
     /// What the generic form shows in `{...}`.
     pub attributes: Dictionary,
     /// The blocks that it may branch to.
-    pub successors: SmallVec<[BlockId; 2]>,
+    pub successors: ThinVec<BlockId>,
     /// Where it came from.
     pub location: Location,
     first_result: u32,
     result_count: u32,
-    regions: SmallVec<[RegionId; 2]>,
+    regions: ThinVec<RegionId>,
     parent: Option<BlockId>,
 }
 
@@ -128,11 +130,11 @@ impl Op {
             operands: operands.into(),
             properties: Dictionary::default(),
             attributes: Dictionary::default(),
-            successors: SmallVec::new(),
+            successors: ThinVec::new(),
             location,
             first_result: 0,
             result_count: 0,
-            regions: SmallVec::new(),
+            regions: ThinVec::new(),
             parent: None,
         }
     }
@@ -338,6 +340,11 @@ impl Module {
     /// One more than the highest [`ValueId::index`].
     pub fn value_count(&self) -> usize {
         self.values.len()
+    }
+
+    /// One more than the highest [`OpId::index`].
+    pub fn op_count(&self) -> usize {
+        self.ops.len()
     }
 
     /// One more than the highest [`BlockId::index`].

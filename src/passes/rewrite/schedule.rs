@@ -5,7 +5,7 @@ use isomer_ir::{BlockId, Dominance, Module, OpId, RegionId};
 
 use super::loops;
 
-/// The ops in each e-graph of a block that is more than twice as long. Such a graph fits the processor's cache.
+/// The most ops in an e-graph. Such a graph fits the processor's cache.
 const WINDOW: usize = 8192;
 
 /// `scope` and the isolated ops under it. No value is used in two of them.
@@ -64,11 +64,12 @@ pub fn windows(module: &Module, block: BlockId, library: &Library, round: usize)
             && module[last].regions().is_empty()
             && module.parent_op(last).is_some_and(is_declared)
     };
-    if ops.len() <= 2 * WINDOW || !is_ordered(ops[ops.len() - 1]) {
+    if ops.len() <= WINDOW || !is_ordered(ops[ops.len() - 1]) {
         let rounds = loops::rounds(module, block, library).unwrap_or(1);
         return vec![Window { rounds, ..Window::whole(module, block) }];
     }
-    let (first, rest) = ops.split_at(WINDOW / round);
-    let parts = std::iter::once(first).chain(rest.chunks(WINDOW)).enumerate();
+    let size = ops.len().div_ceil(ops.len().div_ceil(WINDOW));
+    let (first, rest) = ops.split_at(size / round);
+    let parts = std::iter::once(first).chain(rest.chunks(size)).enumerate();
     parts.map(|(place, ops)| Window { block, ops: ops.to_vec(), is_first: place == 0, rounds: 1 }).collect()
 }

@@ -50,6 +50,15 @@ impl Edit {
         self.new_ops.iter().any(|op| !op.bodies.is_empty())
     }
 
+    /// The values of the input that it gives a new use.
+    pub fn used_values(&self) -> impl Iterator<Item = ValueId> {
+        let operands = self.new_ops.iter().flat_map(|op| &op.operands);
+        operands.chain(self.replaced.iter().map(|(_, new)| new)).filter_map(|source| match *source {
+            Source::Value(value) => Some(value),
+            Source::Result(..) => None,
+        })
+    }
+
     /// Changes the window's ops, and returns each value that is gone with the one to use in its place.
     pub fn apply(self, module: &mut Module, window: &mut Window) -> Vec<(ValueId, ValueId)> {
         let mut created: Vec<OpId> = Vec::with_capacity(self.new_ops.len());

@@ -13,6 +13,8 @@ pub struct Loaded {
     pub ops: Vec<Option<Id>>,
     /// The node of each value that the block defines or uses.
     pub values: FxHashMap<ValueId, Id>,
+    /// Those of them that come from outside the window, and all that rules see behind those.
+    pub outer: Vec<ValueId>,
     /// In a loop: how often it runs, and the values that come from outside it.
     pub rounds: u32,
     pub invariants: Vec<Id>,

@@ -291,6 +291,7 @@ impl<'l, 'g> Loader<'l, 'g> {
             ValueOwner::Block(..) => self.given(value, 0),
         };
         self.loaded.values.insert(value, node);
+        self.loaded.outer.push(value);
         Some(node)
     }
 

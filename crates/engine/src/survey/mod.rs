@@ -55,10 +55,11 @@ impl Uses {
                 if !op.regions().is_empty() && !library.declaration(op.name).is_some_and(|op| op.isolated) {
                     owners.push(id);
                 }
-                ops.push((id, op));
+                ops.push(id);
             }
         }
-        for (id, op) in ops {
+        for id in ops {
+            let op = &module[id];
             for &operand in &op.operands {
                 self.counts[operand.index()] += 1;
                 let ValueOwner::Op(owner) = *module.owner(operand) else { continue };
@@ -120,7 +121,7 @@ pub struct Window {
     pub block: BlockId,
     /// The ops.
     pub ops: Vec<OpId>,
-    /// Whether they start the block. Otherwise the ops before them are finished.
+    /// Whether they start the block.
     pub is_first: bool,
     /// How often a loop runs them. If that is more than once, the caller moves out of the loop what never changes.
     pub rounds: u32,
