@@ -5,7 +5,7 @@ Usage: mutate_rules.py [COUNT [SEED]]. It wants a release build in $ISOMER.
 A mutant may well be true, as when a guard only keeps the e-graph small. So each survivor is verified again,
 with another seed and five times the instances, for up to a minute. Then it is refuted ("missed"),
 proved ("true") or "open". Where a dropped guard leaves that open, the rule is verified with the guard
-negated, which is all that the mutant adds. If that cannot be exercised, the mutant is the "same" as the rule.
+negated, which is all that the mutant adds.
 """
 
 import random
@@ -110,9 +110,7 @@ def outcome(mutant: Mutant, folder: Path) -> str:
         reports.append(verify_changed(mutant, f" !({guard}) ", folder, *closer))
     if any(": FALSE" in report for report in reports):
         return "fails anyway" if is_caught(verify(folder, "--only", mutant.rule, *closer)) else "missed"
-    if any(map(is_proved, reports)):
-        return "true"
-    return "same" if any("NOT EXERCISED" in report for report in reports[2:]) else "open"
+    return "true" if any(map(is_proved, reports)) else "open"
 
 
 def main() -> None:

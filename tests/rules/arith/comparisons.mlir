@@ -287,6 +287,16 @@ func.func @different_formats(%a: f16, %b: bf16) -> i1 {
 }
 
 // -----
+// 2^100 and 2^101 both become infinite.
+// never-fires: narrow_float_comparison
+func.func @extension_that_overflows(%a: f8E8M0FNU, %b: f8E8M0FNU) -> i1 {
+  %0 = arith.extf %a : f8E8M0FNU to f16
+  %1 = arith.extf %b : f8E8M0FNU to f16
+  %2 = arith.cmpf olt, %0, %1 : f16
+  return %2 : i1
+}
+
+// -----
 // fires: compare_conversion_out_of_reach
 func.func @compare_conversion_out_of_reach(%x: i8) -> (i1, i1) {
   %0 = arith.sitofp %x : i8 to f32
