@@ -121,3 +121,19 @@ fn a_region_does_not_lead_to_what_an_outer_block_has_erased() {
     let (result, _) = optimize_with(&optimizer, source);
     assert!(result.contains("t.both") && result.contains("t.run"), "{result}");
 }
+
+#[test]
+fn a_graph_is_not_cut() {
+    let step = |n: usize| {
+        format!("%v{} = arith.addi %w{n}, %v0 : i32\n%w{n} = arith.muli %v{n}, %one : i32\n", n + 1)
+    };
+    let source = format!(
+        r#"%one = arith.constant 1 : i32
+        %v0 = "t.source"() : () -> i32
+        {}"t.sink"(%v4500) : (i32) -> ()"#,
+        (0..4500).map(step).join("")
+    );
+    let optimizer = with_rules("import arith; rule neutral: arith.muli(x, splat(1)) ==> x;");
+    let (result, _) = optimize_with(&optimizer, &source);
+    assert_eq!(["arith.addi", "arith.muli"].map(|op| result.matches(op).count()), [4500, 0]);
+}

@@ -5,7 +5,7 @@ use isomer_ir::{BlockId, Dominance, Module, OpId, RegionId};
 
 use super::loops;
 
-/// The most ops in an e-graph. Such a graph fits the processor's cache.
+/// The most ops in a window of a block that is cut. Their e-graph fits the processor's cache.
 const WINDOW: usize = 8192;
 
 /// `scope` and the isolated ops under it. No value is used in two of them.
@@ -57,12 +57,10 @@ fn in_dominance_order(module: &Module, region: RegionId) -> Vec<BlockId> {
 /// The block, cut into windows if it is long. Each round cuts elsewhere, so that no pattern stays cut in two.
 pub fn windows(module: &Module, block: BlockId, library: &Library, round: usize) -> Vec<Window> {
     let ops = module[block].ops();
-    // Only where values are known to come before their uses: under a declared op, and before a terminator.
+    // In a graph, a window could use what a later one defines.
     let is_ordered = |last: OpId| {
-        let is_declared = |op: OpId| library.declaration(module[op].name).is_some();
-        module[last].results().len() == 0
-            && module[last].regions().is_empty()
-            && module.parent_op(last).is_some_and(is_declared)
+        let owner = module.parent_op(last).and_then(|owner| library.declaration(module[owner].name));
+        owner.is_some_and(|owner| owner.terminated)
     };
     if ops.len() <= WINDOW || !is_ordered(ops[ops.len() - 1]) {
         let rounds = loops::rounds(module, block, library).unwrap_or(1);

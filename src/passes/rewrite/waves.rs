@@ -28,7 +28,7 @@ impl Rewrite<'_> {
                 self.replaced.update_ops(self.module, &window.ops);
             }
             let windows = Vec::from_iter(due.iter().flat_map(|job| &job.windows[wave]));
-            let mut outcomes = self.optimize_all(&windows).into_iter();
+            let mut outcomes = self.optimize(&windows).into_iter();
             for job in &mut due {
                 for (place, outcome) in (0..job.windows[wave].len()).zip(&mut outcomes) {
                     tally += self.commit(job, wave, place, outcome);
@@ -38,11 +38,7 @@ impl Rewrite<'_> {
         tally
     }
 
-    fn optimize(&self, window: &Window) -> Outcome {
-        engine::optimize_window(self.module, window, &self.uses, self.rules)
-    }
-
-    fn optimize_all(&self, windows: &[&Window]) -> Vec<Outcome> {
+    fn optimize(&self, windows: &[&Window]) -> Vec<Outcome> {
         let (module, uses, rules) = (&*self.module, &self.uses, self.rules);
         let optimize = |window: &&Window| engine::optimize_window(module, window, uses, rules);
         let sizes = windows.iter().map(|window| window.ops.len());
@@ -58,7 +54,7 @@ impl Rewrite<'_> {
         let window = &mut job.windows[wave][place];
         if place > 0 && self.is_outdated(&outcome) {
             self.replaced.update_ops(self.module, &window.ops);
-            outcome = self.optimize(window);
+            outcome = engine::optimize_window(self.module, window, &self.uses, self.rules);
         }
         if let Some(edit) = outcome.edit {
             let erased = self.apply(edit, window);
@@ -104,6 +100,7 @@ impl Rewrite<'_> {
             new if new == old => self.erased_op(old).is_some() && !is_constant(old),
             new => self.module.ty(new) != self.module.ty(old) || (is_constant(new) && !is_constant(old)),
         };
+        // What lies behind the operands matters only if the edit uses it.
         let operands =
             outcome.seen.iter().copied().filter(|it| self.uses.escapes.get(it.index()) == Some(&true));
         operands.chain(outcome.edit.iter().flat_map(Edit::used_values)).any(has_changed)

@@ -1,6 +1,5 @@
 //! The types that a target converts, and the casts through which new ops reach values of those types.
 
-use crate::runtime::is_true;
 use std::rc::Rc;
 
 use isomer_eval::{Term, Value};
@@ -10,6 +9,7 @@ use smallvec::smallvec;
 
 use super::target::Target;
 use super::{Library, regions};
+use crate::runtime::is_true;
 use crate::shape;
 
 /// How often in a row a type may be converted.

@@ -1,6 +1,5 @@
 //! Constant folding, by the meanings that ops declare.
 
-use crate::runtime::is_true;
 use egg::Id;
 use isomer_eval::Tensor;
 use isomer_ir::{Type, TypeKind};
@@ -9,6 +8,7 @@ use isomer_lang::catalog::{CAST, OpId, Precision, RESULT};
 use super::Saturator;
 use crate::graph::{Cause, Constant, Floats, Graph, Head, Label, Matched, Policy, Site, Standing};
 use crate::library::Application;
+use crate::runtime::is_true;
 use crate::shape::{self, Agreement};
 use crate::survey::Watch;
 

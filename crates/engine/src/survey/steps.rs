@@ -3,7 +3,6 @@
 //! The walk goes from each step against the flow of data, through calls, regions, branches and memory. Where it
 //! cannot tell which value flows where, it takes them all.
 
-use crate::runtime::is_true;
 use isomer_eval::Value;
 use isomer_ir::{Module, Name, Op, OpId, Type, TypeKind, ValueId, ValueOwner};
 use isomer_lang::catalog::{Access, RuleKind};
@@ -11,6 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::bounds::Bounds;
 use crate::library::Library;
+use crate::runtime::is_true;
 
 /// What later ops can see of a value, beyond its number up to rounding.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
