@@ -44,6 +44,24 @@ fn real_output_is_a_fixed_point() {
     });
 }
 
+#[test]
+fn a_comment_inside_an_attribute_hides_nothing() {
+    let source = |note: &str| {
+        format!(
+            r#"%0 = "t.source"() {{a = distinct[0]<[{note}"//"]>, b = dense<[{note}"x"]> : tensor<1x!t.text>}} : () -> f32
+               %1 = arith.negf %0 fastmath<nnan{note}> : f32"#
+        )
+    };
+    for line_end in ["\n", "\r\n", "\r"] {
+        let printed = custom(&source(&format!(" // \" > {line_end}")));
+        assert!(
+            printed.contains(r#"distinct[0]<[ "//"]>"#) && printed.contains("fastmath<nnan>"),
+            "{printed}"
+        );
+        assert_eq!(custom(&printed), printed);
+    }
+}
+
 /// Each part of a file, followed by what is printed for it or by its error.
 #[test]
 fn snapshots() {

@@ -98,7 +98,7 @@ impl<'s> Parser<'s> {
                 _ => self.at = start,
             }
         }
-        self.verbatim(end)
+        self.verbatim(body, end)
     }
 
     /// Reads a declared type or attribute, whose name may follow the bracket at `body`.
@@ -134,9 +134,8 @@ impl<'s> Parser<'s> {
         self.byte(self.token_after(self.name_end(self.at))) == b'='
     }
 
-    /// Passes the text up to `end`, which is kept as written, and notes the aliases in it.
-    pub fn verbatim(&mut self, end: usize) -> Result<String> {
-        let mut at = self.at + 1;
+    /// Passes the text up to `end`, which is kept as written, and notes the aliases in it from `at` on.
+    fn verbatim(&mut self, mut at: usize, end: usize) -> Result<String> {
         while let Some(length) = memchr::memchr3(b'#', b'!', b'"', &self.source.as_bytes()[at.min(end)..end])
         {
             let start = at + length;
@@ -145,14 +144,26 @@ impl<'s> Parser<'s> {
                 alias.is_mentioned = true;
             }
         }
-        Ok(self.take(end).replace('\r', ""))
+        Ok(self.take(end).replace("\r\n", "\n"))
     }
 
-    /// The next group in brackets, as written.
+    /// The next group in brackets, as written but for its comments, which could hide what is printed after them.
     pub fn verbatim_group(&mut self, open: &str) -> Result<String> {
         if !self.looks_at(open) {
             return self.expected(&format!("'{open}'"));
         }
-        self.verbatim(self.group_end(self.at, true)?)
+        let (mut at, end, mut text) = (self.at, self.group_end(self.at, true)?, String::new());
+        while let Some(length) = memchr::memchr2(b'"', b'/', &self.source.as_bytes()[at..end]) {
+            let start = at + length;
+            at = match [self.byte(start), self.byte(start + 1)] {
+                [b'"', _] => self.string_end(start)?,
+                [_, b'/'] => {
+                    text = text + self.verbatim(self.at, start)?.trim_end() + " ";
+                    self.at
+                }
+                _ => start + 1,
+            };
+        }
+        Ok(text + &self.verbatim(self.at, end)?)
     }
 }

@@ -41,7 +41,7 @@ impl Parser<'_> {
         };
         let element = ty.element();
         let Some(size) = element.byte_width() else {
-            return Ok(Attribute::Opaque(format!("dense{}", literal.replace('\r', "")).into(), Some(ty)));
+            return Ok(Attribute::Opaque(format!("dense{}", literal.replace("\r\n", "\n")).into(), Some(ty)));
         };
         if size > MAX_CONSTANT_BITS as usize / 8 {
             return fail(type_start, format!("integer constants are limited to {MAX_CONSTANT_BITS} bits"));

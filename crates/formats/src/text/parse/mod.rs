@@ -117,7 +117,7 @@ impl<'s> Parser<'s> {
             return self.expected("an operation");
         }
         let end = self.group_end(start, true)?;
-        self.module.resources.push(self.source[start..end].replace('\r', "").into());
+        self.module.resources.push(self.source[start..end].replace("\r\n", "\n").into());
         self.advance(end - start);
         Ok(())
     }
