@@ -54,8 +54,8 @@ pub trait Evaluator<'p>: Sized {
     /// Evaluates the body of such a function.
     fn function(&mut self, function: FunctionId, arguments: &[Self::Value]) -> Option<Self::Value> {
         let body = self.program().functions[function].body.as_ref()?;
-        let mut variables = variables(body);
-        variables[..arguments.len()].clone_from_slice(arguments);
+        let mut variables = Variables::from(arguments);
+        variables.resize_with(body.variables.len(), Default::default);
         self.body(body, &mut variables)
     }
 
@@ -116,17 +116,32 @@ pub fn walk<'p, E: Evaluator<'p>>(
                 }
             })
         }
-        kind => {
+        ExprKind::Literal(_) => evaluator.compute(expr, &[]),
+        // Most have one or two parts, which are worth keeping out of a list.
+        ExprKind::Call(_, items) | ExprKind::Operator(_, items) if let [only] = &items[..] => {
+            let parts = [evaluator.value(only, variables)?];
+            apply(evaluator, expr, &parts)
+        }
+        ExprKind::Call(_, items) | ExprKind::Operator(_, items) if let [first, second] = &items[..] => {
+            let parts = [evaluator.value(first, variables)?, evaluator.value(second, variables)?];
+            apply(evaluator, expr, &parts)
+        }
+        _ => {
             let mut parts: SmallVec<[E::Value; 4]> = SmallVec::new();
             for child in expr.children() {
                 parts.push(evaluator.value(child, variables)?);
             }
-            match *kind {
-                ExprKind::Call(function, _) if evaluator.program().functions[function].body.is_some() => {
-                    evaluator.call(expr, function, &parts)
-                }
-                _ => evaluator.compute(expr, &parts),
-            }
+            apply(evaluator, expr, &parts)
         }
+    }
+}
+
+#[inline]
+fn apply<'p, E: Evaluator<'p>>(evaluator: &mut E, expr: &'p Expr, parts: &[E::Value]) -> Option<E::Value> {
+    match expr.kind {
+        ExprKind::Call(function, _) if evaluator.program().functions[function].body.is_some() => {
+            evaluator.call(expr, function, parts)
+        }
+        _ => evaluator.compute(expr, parts),
     }
 }

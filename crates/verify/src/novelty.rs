@@ -1,12 +1,12 @@
 //! What sets the shapes of an instance apart from those of the others.
 //!
-//! A wrong axis or a missing guard shows only where some extents are 1, equal or unequal. So the search goes on from
-//! the instances that were the first to have such a trait.
+//! A wrong axis or a missing guard shows only where some extents are 1, equal, unequal or dynamic. So the search goes on
+//! from the instances that were the first to have such a trait.
 
 use std::hash::BuildHasher;
 
 use isomer_eval::Value;
-use isomer_ir::Type;
+use isomer_ir::{DYNAMIC, Type};
 use itertools::Itertools;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
@@ -31,6 +31,14 @@ impl Traits {
         for (a, b) in (0..shapes.len()).tuple_combinations() {
             let pairs = shapes[a].iter().rev().zip(shapes[b].iter().rev());
             self.add((a, b, pairs.map(|(&a, &b)| (a.cmp(&b), a.min(b) > 1)).collect_vec()));
+        }
+        for (place, leaf) in instance.leaves.iter().enumerate() {
+            let [written, actual] = [&leaf.operand, &leaf.contents].map(|it| it.ty().and_then(Type::shape));
+            self.add((place, written.is_none()));
+            let extents = written.unwrap_or_default().iter().zip(actual.unwrap_or_default());
+            for (axis, (_, &extent)) in extents.rev().enumerate().filter(|(_, (written, _))| **written < 0) {
+                self.add((place, axis, extent.min(2), DYNAMIC));
+            }
         }
         let indices = instance.leaves.iter().filter(|leaf| leaf.is_index).map(|leaf| &leaf.contents);
         for (place, setting) in indices.chain(terms.iter().flat_map(|term| &term.attributes)).enumerate() {

@@ -69,7 +69,8 @@ impl Drafter<'_> {
     /// The same, but it leaves types and contents alone where it can.
     pub fn vary_shapes(&mut self, used: &[Site]) {
         let rng = &mut self.rng;
-        match rng.u32(..12) {
+        match rng.u32(..14) {
+            12 | 13 => self.hide_one(used),
             0 => replace_everywhere(&mut self.genes, &rng.i64(1..5).into(), &rng.i64(1..5).into()),
             1 => self.turn_one(used),
             // A reshape stays valid if the number of elements stays, or grows on both of its sides.
@@ -116,6 +117,17 @@ impl Drafter<'_> {
             {
                 *tensor = contents;
             }
+        }
+    }
+
+    /// Hides one more extent or rank, or shows it again. The check of a replacement's type then catches less.
+    fn hide_one(&mut self, sites: &[Site]) {
+        let can_hide = |site: &&Site| matches!(self.genes.get(*site), Some(Gene::Hidden(_)));
+        let sites = Vec::from_iter(sites.iter().filter(can_hide));
+        if !sites.is_empty()
+            && let Gene::Hidden(axes) = &mut self.genes[*pick(&mut self.rng, &sites)]
+        {
+            *axes ^= *pick(&mut self.rng, &[1, 2, 4, 8, 16, UNRANKED]);
         }
     }
 

@@ -7,7 +7,7 @@ use isomer_ir::Type;
 /// Which floats to draw. Integers range over their whole type, unless they are to tie.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Flavor {
-    /// Numbers of modest size, and those that the rule mentions.
+    /// Numbers of modest size, and those at or near one that the rule mentions.
     Ordinary,
     /// The same without signs, which suits roots and logarithms.
     Positive,
@@ -30,6 +30,9 @@ const SIZES: [f64; 14] =
     [2e-15, 1e-12, 1e-8, 1e-6, 1e-5, 1e-3, 0.03, 1.0, 30.0, 255.0, 8000.0, 4e4, 1e8, 5e14];
 /// The same for types that end at 65,504 or before.
 const NARROW_SIZES: [f64; 9] = [1e-7, 1e-5, 1e-3, 0.03, 1.0, 30.0, 255.0, 8000.0, 4e4];
+
+/// A share of a number that is small, but that `f16` still holds.
+const NEARBY: f64 = 1.0 / 1024.0;
 
 /// A size for the elements of `ty`.
 pub fn size(rng: &mut Rng, ty: Type) -> f64 {
@@ -97,7 +100,9 @@ pub fn float(rng: &mut Rng, format: FloatFormat, flavor: Flavor, notable: &[f64]
         (Flavor::Around(size), 0) => size.min(format.greatest()),
         (Flavor::Around(size), _) => (size * (0.5 + rng.f64() * 1.5)).min(format.greatest()),
         (Flavor::Mixed, _) => (size_in(rng, format) * (0.5 + rng.f64() * 1.5)).min(format.greatest()),
-        (_, 0 | 7) => pick(rng, notable).abs(),
+        (_, 0) => pick(rng, notable).abs(),
+        // A threshold that is slightly off shows only beside it.
+        (_, 7) => pick(rng, notable).abs() * *pick(rng, &[1.0, 1.0, 1.0 - NEARBY, 1.0 + NEARBY]),
         (_, 1 | 8) => f64::from(rng.u8(..16)) / 2.0,
         (_, 2 | 3 | 9) => rng.f64() * 2.0,
         (_, 5) => rng.f64() * 4.0,
