@@ -2,9 +2,9 @@
 
 use std::ops::{Index, IndexMut};
 use std::sync::Arc;
-use thin_vec::ThinVec;
 
 use smallvec::SmallVec;
+use thin_vec::ThinVec;
 
 use super::{Attribute, Dictionary, Location, Name, Type};
 
