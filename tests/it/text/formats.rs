@@ -37,6 +37,35 @@ func.func @f(%arg0: tensor<2xf32>, %arg1: f32) {
 }
 
 #[test]
+fn a_short_spelling_is_used_only_if_it_reads_back() {
+    let rules = r##"
+        type !toy.ptr {space: i32};
+        attribute #toy.step {size: i32};
+        op toy.use(a, b) {mode: spelled("#toy.mode<{}>"), steps: [#toy.step]} -> ():
+          format "$a $b $mode $steps attr-dict `:` type($a, `!toy.ptr`) `,` type($b, `!toy.ref`)";
+    "##;
+    let program = compile(vec![vec![SourceFile::new("toy/ops.rules", rules)]]).unwrap();
+    let catalog = Some(&program.catalog);
+    let reprint = |source: &str, generic| {
+        let module = text::parse_with(source, "toy.mlir", &ParseOptions { catalog, ..Default::default() });
+        text::print(&module.unwrap(), &PrintOptions { catalog, generic, ..Default::default() })
+    };
+    let usual = r#"%0:2 = "t.source"() : () -> (!toy.ptr<space = 1>, !toy.ref<far>)
+        "toy.use"(%0#0, %0#1) <{mode = #toy.mode<soft>, steps = [#toy.step<size = 2>]}>
+          : (!toy.ptr<space = 1>, !toy.ref<far>) -> ()"#;
+    assert!(reprint(usual, false).contains("<soft> [<size = 2>] : <space = 1>, <far>"));
+    for (part, odd) in [
+        ("soft", "a//b"),
+        (".step<size = 2>", "<step <size = 2> // c\n>"),
+        ("far", "a//b"),
+        ("space", "unknown"),
+    ] {
+        let source = usual.replace(part, odd);
+        assert_eq!(reprint(&reprint(&source, false), true), reprint(&source, true));
+    }
+}
+
+#[test]
 fn a_format_that_would_lose_something_is_refused() {
     let formats = [
         "$y attr-dict",

@@ -11,7 +11,7 @@ mod shared;
 mod stablehlo;
 mod tfl;
 
-use isomer_ir::{Dictionary, Module, Name, Op, TypeKind};
+use isomer_ir::{Attribute, Dictionary, Module, Name, Op, TypeKind};
 use isomer_lang::catalog::{self, Catalog};
 use rustc_hash::FxHashMap;
 pub use shared::{all_of_type, is_flat, read_index_list, require, write_index_list};
@@ -58,6 +58,15 @@ fn irregular(name: &str) -> Option<(Read, Write)> {
     })
 }
 
+/// Inside `#dialect<...>` two slashes are text. In the short spelling of a custom form they would be a comment.
+fn would_start_comment(value: &Attribute) -> bool {
+    match value {
+        Attribute::Opaque(text, _) => text.starts_with('#') && text.contains("//"),
+        Attribute::Array(items) => items.iter().any(would_start_comment),
+        _ => false,
+    }
+}
+
 /// The custom form of one op.
 #[derive(Clone, Copy)]
 pub struct Form<'c> {
@@ -102,6 +111,12 @@ impl<'c> Forms<'c> {
         Self { catalogs, inference, found: FxHashMap::default() }
     }
 
+    /// The declaration of a dialect's type or attribute.
+    pub fn parametric(&self, name: &str) -> Option<&'c catalog::Parametric> {
+        let mut declared = self.catalogs.into_iter().flatten().flat_map(|catalog| &catalog.parametrics);
+        declared.find(|it| it.name == name).map(|it| &**it)
+    }
+
     pub fn get(&mut self, name: Name) -> Form<'c> {
         *self.found.entry(name).or_insert_with(|| {
             let catalogs = self.catalogs.into_iter().flatten();
@@ -143,6 +158,7 @@ impl<'c> Form<'c> {
         };
         let mut properties = op.properties.entries().iter();
         require(properties.all(|(name, _)| is_inherent(name) && op.attributes.get(name).is_none()))?;
+        require(!op.properties.entries().iter().any(|(_, value)| would_start_comment(value)))?;
         match self.irregular {
             Some((_, write)) => write(out, op),
             None => format::write(out, op, self.declared?, self.declared?.format.as_ref()?),

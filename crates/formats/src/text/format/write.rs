@@ -5,7 +5,7 @@ use isomer_lang::catalog::{self, Ranges};
 use isomer_lang::format::{Element, Format, Implied, Values};
 use itertools::Itertools;
 
-use super::{SEGMENTS, Types, attributes, imply, share};
+use super::{SEGMENTS, Types, attributes, imply, parameters, share};
 use crate::text::custom::{all_of_type, is_flat, require, write_index_list};
 use crate::text::print::{Elide, Printer};
 
@@ -76,6 +76,13 @@ fn write_block(out: &mut Printer, region: RegionId, terminator: Option<&str>) ->
     let terminator = terminator.is_some() && last.is_some_and(is_bare);
     out.region(region, Elide { entry: module[block].arguments.is_empty(), terminator });
     Some(())
+}
+
+/// What follows `name` in `ty`, if that reads back without the name. There, two slashes would start a comment.
+fn stripped(out: &Printer, ty: Type, name: &str) -> Option<&'static str> {
+    let TypeKind::Opaque(text) = ty.kind() else { return None };
+    let body = text.as_str().strip_prefix(name).filter(|it| it.starts_with('<') && !it.contains("//"))?;
+    out.forms.parametric(name).is_none_or(|it| parameters::read(it, text).is_some()).then_some(body)
 }
 
 /// An op, divided as its declaration says.
@@ -158,9 +165,7 @@ impl<'a> Parts<'a> {
             Element::Types(values) => _ = out.types(self.types(*values).iter().copied()),
             Element::Stripped(values, name) => {
                 let &ty = self.types(*values).first()?;
-                let body =
-                    if let TypeKind::Opaque(text) = ty.kind() { text.strip_prefix(name) } else { None };
-                match body.filter(|body| body.starts_with('<')) {
+                match stripped(out, ty, name) {
                     Some(body) => out.text(body),
                     None => out.ty(ty),
                 };
