@@ -34,8 +34,8 @@ const REPAIRS: usize = 10;
 const VISITS_PER_INSTANCE: i64 = 250_000;
 const VISITS_FOR_TYPES: i64 = 5_000_000;
 /// The drafts and the work to spend on other shapes, for each instance that is asked for.
-const DRAFTS_FOR_SHAPES: usize = 100;
-const VISITS_FOR_SHAPES: i64 = 70_000;
+const DRAFTS_FOR_SHAPES: usize = 85;
+const VISITS_FOR_SHAPES: i64 = 57_000;
 /// How many instances that differ in their types, and how many that differ in their ops, are given each other type.
 const RETYPED_TYPINGS: usize = 2;
 const RETYPED_VARIANTS: usize = 6;
