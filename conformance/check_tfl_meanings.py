@@ -46,6 +46,8 @@ DEMANDS = {
     "mirror_pad": "element(xs[1]) == i32 && element(y) in [i32, f32] && size(y) > size(xs[0])",
     "resize_bilinear": "type_of(xs[1]) == tensor_type([2], i32) && size(y) > 1",
     "resize_nearest_neighbor": "type_of(xs[1]) == tensor_type([2], i32) && size(y) > 1",
+    "fill": "type_of(xs[0]) == tensor_type([rank(y)], i32) && type_of(xs[1]) == tensor_type([], element(y))"
+    " && element(y) in [i32, f32] && size(y) > 1",
     "dequantize": "element(y) == f32",
     "custom": "element(y) == f32 && is_constant(xs[1]) && is_constant(xs[2])"
     " && shape(xs[2]) == shape(y)[3..]",
